@@ -1,0 +1,47 @@
+// What every part of the library needs from the C compiler.
+#ifndef MT_BASE_COMMON_H
+#define MT_BASE_COMMON_H
+
+#include "mtvm.h"
+
+#include <assert.h>
+#include <string.h>
+
+#ifdef __GNUC__
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define PREFETCH(address) __builtin_prefetch(address)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else
+#define LIKELY(condition) (condition)
+#define UNLIKELY(condition) (condition)
+#define PREFETCH(address) ((void)(address))
+#define ALWAYS_INLINE static inline
+#define NEVER_INLINE
+#define PRINTF_LIKE(format_at, first_at)
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define SMALLER(a, b) ((a) < (b) ? (a) : (b))
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
+
+// The struct of type `Type` whose field `field` is at `pointer`.
+#define OWNER_OF(pointer, Type, field) ((Type *)(void *)((char *)(pointer)-offsetof(Type, field)))
+
+// Bytes that someone else owns.
+typedef struct {
+  const char *bytes;
+  size_t size;
+} Text;
+
+static inline Text text_of(const char *terminated) {
+  return (Text){terminated, strlen(terminated)};
+}
+
+static inline bool text_equals(Text a, Text b) {
+  return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
+}
+
+#endif
