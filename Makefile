@@ -1,24 +1,119 @@
-# `make` builds the tools and the library into $(BUILD). See README.md for the other targets.
+# make          builds mtc, mtvm, libmtvm.a and libmtvm.so in $(BUILD)
+# make setup    installs the Debian packages that are missing; `make setup lint` adds the linters
+# make run      runs an example
+# make test     runs the tests on the optimised build, then again under ASan and UBSan
+# make check    runs them once; ONLY='lang/*' picks some
+# make lint, make format, make clean
 
 BUILD ?= build
 CFLAGS ?= -O2 -DNDEBUG
+SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
+           -fno-sanitize-recover=all
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 # Results must not depend on the compiler, so no fused multiply-add and never -ffast-math.
-MT_CFLAGS = -std=c11 -Wall -Wextra -Werror -ffp-contract=off -fno-math-errno -fvisibility=hidden \
-            -fPIC -MMD -MP
-INCLUDES = -Ivm/include -Ivm -I.
+MT_CFLAGS = -std=c11 -Wall -Wextra -ffp-contract=off -fno-math-errno -fvisibility=hidden -fPIC \
+            -Ivm/include -Ivm -I.
+TEST_CFLAGS = -D_GNU_SOURCE -DBUILD_FOLDER='"$(BUILD)"'
+# Without these, gcc merges the jumps that end the instructions, and they predict badly.
+INTERPRETER_CFLAGS = $(if $(findstring clang,$(shell $(CC) --version)),, \
+                       -fno-gcse -fno-crossjumping -fno-tree-vectorize)
 
-LIBRARY_SOURCES = $(wildcard vm/base/*.c vm/bytecode/*.c vm/runtime/*.c vm/lib/*.c vm/api/*.c)
-LIBRARY_OBJECTS = $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
+PACKAGES = gcc libc6-dev re2c libcriterion-dev libmpfr-dev ninja-build \
+           $(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_PACKAGES))
+LINT_PACKAGES = clang clang-format clang-tidy shellcheck
 
-all: $(BUILD)/libmtvm.a
+LIBRARY_SOURCES = $(wildcard $(patsubst %,vm/%/*.c,base bytecode runtime lib api)) \
+                  $(filter-out compiler/mtc.c,$(wildcard compiler/*.c))
+MTC_SOURCES = compiler/mtc.c $(wildcard compiler/tool/*.c vm/cli/common/*.c)
+MTVM_SOURCES = $(wildcard vm/cli/*.c vm/cli/common/*.c)
+TEST_SOURCES = $(wildcard tests/unit/*.c)
+SOURCES = $(sort $(LIBRARY_SOURCES) $(MTC_SOURCES) $(MTVM_SOURCES) $(TEST_SOURCES))
+HEADERS = $(wildcard $(addsuffix *.h,vm/include/ $(sort $(dir $(SOURCES)))))
 
-$(BUILD)/%.o: %.c
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+LIBRARY_OBJECTS = $(call objects,$(LIBRARY_SOURCES) $(patsubst %.re,%.c,$(wildcard compiler/*.re)))
+COMPILE = $(CC) $(MT_CFLAGS) $(WERROR) $(OWN_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@
+
+.PHONY: all setup run test check lint tidy format clean FORCE
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/mtc $(BUILD)/mtvm $(BUILD)/libmtvm.a $(BUILD)/libmtvm.so
+
+# ---- Building ------------------------------------------------------------------------------------
+
+# Every object depends on this file, which changes when the flags do. `setup` and `clean` go first.
+$(BUILD)/flags: export FLAGS = $(CC) $(MT_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(LDLIBS)
+$(BUILD)/flags: FORCE | $(filter setup clean,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
-	$(CC) $(MT_CFLAGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+	@printf '%s\n' "$$FLAGS" | cmp -s - $@ || printf '%s\n' "$$FLAGS" > $@
+
+$(BUILD)/vm/runtime/interpreter.o: OWN_CFLAGS = $(INTERPRETER_CFLAGS)
+$(BUILD)/tests/%.o: OWN_CFLAGS = $(TEST_CFLAGS)
+
+$(BUILD)/%.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(COMPILE)
+
+$(BUILD)/compiler/lexer.c: compiler/lexer.re $(BUILD)/flags
+	@mkdir -p $(@D)
+	re2c -8 -W --no-generation-date --no-version $< -o $@
+
+$(BUILD)/compiler/lexer.o: $(BUILD)/compiler/lexer.c
+	$(COMPILE)
 
 $(BUILD)/libmtvm.a: $(LIBRARY_OBJECTS)
 	rm -f $@
 	$(AR) rcs $@ $^
 
--include $(LIBRARY_OBJECTS:.o=.d)
+$(BUILD)/libmtvm.so: $(LIBRARY_OBJECTS)
+	$(LINK) -shared $^ -lm $(LDLIBS)
+
+$(BUILD)/mtc: $(call objects,$(MTC_SOURCES)) $(BUILD)/libmtvm.a
+	$(LINK) $^ -lm $(LDLIBS)
+
+$(BUILD)/mtvm: $(call objects,$(MTVM_SOURCES)) $(BUILD)/libmtvm.a
+	$(LINK) $^ -lm $(LDLIBS)
+
+-include $(patsubst %.o,%.d,$(sort $(LIBRARY_OBJECTS) $(call objects,$(SOURCES))))
+
+# ---- Running and testing -------------------------------------------------------------------------
+
+setup:
+	@.ci/install $(PACKAGES)
+
+run: all
+	$(BUILD)/mtvm lang-examples/missiles.mt
+
+$(BUILD)/tests/runner: $(call objects,$(TEST_SOURCES)) $(BUILD)/libmtvm.a
+	$(LINK) $^ -lcriterion -lmpfr -lm $(LDLIBS)
+
+# The shared library exports only mtvm.h, so this links only while mtvm uses nothing else.
+$(BUILD)/tests/mtvm-shared: $(call objects,$(MTVM_SOURCES)) $(BUILD)/libmtvm.so
+	@mkdir -p $(@D)
+	$(LINK) $(filter %.o,$^) -L$(BUILD) -lmtvm -Wl,-rpath,'$$ORIGIN/..' -lm $(LDLIBS)
+
+check: all $(BUILD)/tests/runner $(BUILD)/tests/mtvm-shared
+	$(BUILD)/tests/runner $(if $(ONLY),--filter '$(ONLY)')
+
+# Warnings are errors only from here on, so that a newer compiler cannot break a user's build.
+test: | $(filter setup clean,$(MAKECMDGOALS))
+	$(MAKE) check WERROR=-Werror
+	$(MAKE) check WERROR=-Werror BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)'
+
+lint: | $(filter setup clean,$(MAKECMDGOALS))
+	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
+	shellcheck .ci/run .ci/install $(wildcard tests/*/*.sh)
+	$(MAKE) all $(BUILD)/clang/tests/runner WERROR=-Werror BUILD=$(BUILD)/clang CC=clang
+	$(MAKE) tidy
+
+tidy:
+	printf '%s\n' $(SOURCES) | \
+	  xargs -P $(JOBS) -I FILE clang-tidy --quiet FILE -- $(MT_CFLAGS) $(TEST_CFLAGS)
+
+format: | $(filter setup,$(MAKECMDGOALS))
+	clang-format -i $(SOURCES) $(HEADERS)
+
+clean:
+	rm -rf $(BUILD)
