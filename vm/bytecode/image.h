@@ -3,9 +3,9 @@
 #ifndef MT_BYTECODE_IMAGE_H
 #define MT_BYTECODE_IMAGE_H
 
-#include "base/buffer.h"
 #include "bytecode/builtins.h"
 #include "bytecode/opcodes.h"
+#include "bytecode/wire.h"
 
 enum {
   BYTECODE_VERSION = 1,
@@ -84,6 +84,12 @@ typedef struct {
   Text body; // an encoded `Code`
 } FunctionInfo;
 
+// How many registers hold something when the function starts.
+static inline uint32_t function_inputs(const FunctionInfo *function) {
+  if (function->flags & FUNCTION_VARIADIC) return 1;
+  return function->most + (function->flags & FUNCTION_CLOSURE ? 1 : 0);
+}
+
 // Empty when all zero. It owns its lists, but not the bytes of any Text.
 typedef struct {
   LIST(Text) strings; // valid UTF-8
@@ -118,6 +124,8 @@ typedef struct {
   LIST(LocalInfo) locals;
 } Code;
 
+extern const FileKind mt_bytecode_kind;
+
 void mt_image_free(Memory *memory, Image *image);
 void mt_code_free(Memory *memory, Code *code);
 
@@ -126,12 +134,6 @@ void mt_code_write(const Code *code, bool stripped, Buffer *out);
 
 // Appends a whole file.
 void mt_image_write(const Image *image, Buffer *out);
-
-// Why bytes were refused. `problem` is a constant string.
-typedef struct {
-  mt_result result;
-  const char *problem;
-} Verdict;
 
 // Reads a file and checks all but the bodies of its functions. The image points into `bytes`, and
 // is to be freed whatever the verdict.

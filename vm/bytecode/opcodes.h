@@ -154,6 +154,14 @@ typedef struct {
 
 extern const OpcodeInfo mt_opcodes[OPCODE_COUNT];
 
+static inline bool is_call(Opcode op) {
+  return mt_opcodes[op].operands[0] == OPERAND_CALLEE ||
+         mt_opcodes[op].operands[0] == OPERAND_FRAME;
+}
+
+// From a spawn to the spawner's next instruction.
+enum { SPAWN_LENGTH = 3 };
+
 // An operand that is a register, a constant or a global: its index, then two bits of kind.
 // Reading a global whose declaration has not run fails.
 typedef uint32_t Source;
