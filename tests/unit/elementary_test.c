@@ -86,8 +86,8 @@ static void check_angle(double x) {
 
 // Of either sign, with every exponent in the range as likely as any other.
 static double scattered(uint64_t *seed, int lowest, int highest) {
-  double size =
-      ldexp(seeded_between(seed, 1, 2), (int)floor(seeded_between(seed, lowest, highest)));
+  int exponent = (int)floor(seeded_between(seed, lowest, highest));
+  double size = ldexp(seeded_between(seed, 1, 2), exponent);
   return seeded_bits(seed) % 2 ? size : -size;
 }
 
