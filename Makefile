@@ -2,7 +2,7 @@
 # make setup    installs the Debian packages that are missing; `make setup lint` adds the linters
 # make run      runs an example
 # make test     runs the tests on the optimised build, then again under ASan and UBSan
-# make check    runs them once; ONLY='lang/*' picks some
+# make check    runs them once; ONLY='scripts/*' picks some
 # make lint, make format, make clean
 
 BUILD ?= build

@@ -1,0 +1,85 @@
+#include "compiler/tool/options.h"
+
+#include "cli/common/files.h"
+#include "cli/common/tool.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: mtc [OPTION...] FILE\n"
+    "Compiles an MT script and its imports to one file of bytecode. FILE may be -\n"
+    "for standard input.\n"
+    "\n"
+    "  -o, --output FILE  where to write; - for standard output (game.mt: game.mtb)\n"
+    "  --check            report errors in one or more files, and write nothing\n"
+    "  --disassemble      list the instructions of source or bytecode\n"
+    "  --strip            leave out file names, line numbers and local names\n"
+    "  --depfile FILE     write what the output depends on, for make or ninja\n"
+    "  -I DIR             look in DIR for NAME.mt on `import NAME`; may be repeated\n"
+    "  -h, --help         print this help\n"
+    "  --version          print the version\n"
+    "\n"
+    "Exit status: 0; 1 for a compile error or a bad file; 2 for bad usage.\n";
+
+enum { CHECK = 256, DISASSEMBLE, STRIP, DEPFILE, HELP, VERSION };
+
+static const struct option long_options[] = {
+    {"output", required_argument, NULL, 'o'},        {"check", no_argument, NULL, CHECK},
+    {"disassemble", no_argument, NULL, DISASSEMBLE}, {"strip", no_argument, NULL, STRIP},
+    {"depfile", required_argument, NULL, DEPFILE},   {"help", no_argument, NULL, HELP},
+    {"version", no_argument, NULL, VERSION},         {0},
+};
+
+static void refuse_conflicts(const CompileOptions *options, const char *output) {
+  if (options->file_count == 0) refuse_usage("no file to compile");
+  if (options->file_count > 1 && !options->check) {
+    refuse_usage("give only the main script: it names its own imports");
+  }
+  if (options->check && (output || options->disassemble || options->depfile)) {
+    refuse_usage("--check writes nothing, so it takes no -o, --disassemble or --depfile");
+  }
+  if (options->depfile && (options->disassemble || (output && is_dash(output)))) {
+    refuse_usage("--depfile needs a file of bytecode to be written");
+  }
+  if (is_dash(options->files[0]) && !output && !options->check && !options->disassemble) {
+    refuse_usage("name the output with -o when the script is standard input");
+  }
+}
+
+static char *new_default_output(const char *file) {
+  const char *extension = strrchr(file, '.');
+  return new_text("%s%s", file, extension && strcmp(extension, ".mt") == 0 ? "b" : ".mtb");
+}
+
+void read_compile_options(int argc, char **argv, CompileOptions *options) {
+  *options = (CompileOptions){.module_folders = need(calloc((size_t)argc + 1, sizeof(char *)))};
+  const char *output = NULL;
+  for (int option; (option = getopt_long(argc, argv, ":o:I:h", long_options, NULL)) != -1;) {
+    switch (option) {
+    case 'o': output = optarg; break;
+    case 'I': options->module_folders[options->module_folder_count++] = optarg; break;
+    case CHECK: options->check = true; break;
+    case DISASSEMBLE: options->disassemble = true; break;
+    case STRIP: options->strip = true; break;
+    case DEPFILE: options->depfile = optarg; break;
+    case 'h':
+    case HELP: output_and_exit(help);
+    case VERSION: output_and_exit("mtc " MT_VERSION "\n");
+    default: refuse_option(option, argv);
+    }
+  }
+  options->files = argv + optind;
+  options->file_count = argc - optind;
+  refuse_conflicts(options, output);
+
+  if (options->disassemble && !output) output = "-";
+  if (options->check) return;
+  options->output = output ? new_text("%s", output) : new_default_output(options->files[0]);
+}
+
+void free_compile_options(CompileOptions *options) {
+  free(options->output);
+  free(options->module_folders);
+}

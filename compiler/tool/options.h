@@ -1,0 +1,21 @@
+// The command line of mtc.
+#ifndef MT_COMPILER_TOOL_OPTIONS_H
+#define MT_COMPILER_TOOL_OPTIONS_H
+
+#include <stdbool.h>
+
+typedef struct {
+  char **files; // More than one only with `check`.
+  int file_count;
+  char *output; // NULL with `check`
+  const char *depfile;
+  char **module_folders;
+  int module_folder_count;
+  bool check, disassemble, strip;
+} CompileOptions;
+
+// Exits on bad usage, and after --help and --version.
+void read_compile_options(int argc, char **argv, CompileOptions *options);
+void free_compile_options(CompileOptions *options);
+
+#endif

@@ -1,0 +1,46 @@
+// The file named on the command line, and the files that it imports.
+//
+// The library knows a file by its name: its real path from the main script's real folder. A name is
+// the same however the file was reached and from wherever the tool was run, so it can go into
+// bytecode. People are shown its path: one that opens from the working directory.
+#ifndef MT_CLI_SCRIPT_H
+#define MT_CLI_SCRIPT_H
+
+#include "cli/common/files.h"
+#include "cli/common/table.h"
+#include "mtvm.h"
+
+typedef struct {
+  Entry entry; // Its key is the file's name.
+  char *path;
+  Contents contents;
+} ScriptFile;
+
+typedef struct {
+  ScriptFile *main;
+  Table files;       // The main one first; each is read once.
+  char *folder;      // What turns a name into a path: empty, or ending in '/'.
+  char *real_folder; // It ends in '/'.
+  bool is_stream;    // The main file is standard input, a pipe or a device.
+
+  // Where `import name` looks for name.mt.
+  char **module_folders;
+  int module_folder_count;
+} Script;
+
+// Reads the main file, or complains. The script is to be closed either way.
+bool script_open(Script *script, const char *path);
+void script_close(Script *script);
+
+bool script_is_bytecode(const Script *script);
+
+// Reads a file by its path from the main script's folder. Gives NULL, or else why not.
+const char *script_find(Script *script, const char *name, ScriptFile **file);
+
+// Compiles, and draws the diagnostics.
+bool script_compile(Script *script, bool strip, mt_bytes *bytecode);
+
+// The path of a file that has been read, or else the name itself.
+const char *script_path_of(const Script *script, const char *name);
+
+#endif

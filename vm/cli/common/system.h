@@ -1,0 +1,55 @@
+// What the tools need from the operating system beyond ISO C. A port replaces system.c alone.
+#ifndef MT_CLI_SYSTEM_H
+#define MT_CLI_SYSTEM_H
+
+#include "mtvm.h"
+
+#include <stdio.h>
+
+// ---- Files ----
+
+// The absolute path with no links in it, for the caller to free; or NULL, with `errno` set.
+char *system_real_path(const char *path);
+
+bool system_is_plain_file(const char *path);
+bool system_is_same_file(const char *path, const char *other);
+
+// Whether the stream reads or writes this file, as standard output does /dev/stdout.
+bool system_is_file_of(const char *path, FILE *stream);
+
+// Gives a file new contents, or else leaves it as it was and gives false, with `errno` set.
+// A device or a pipe cannot be replaced, so it is written to.
+bool system_replace_file(const char *path, const void *bytes, size_t size);
+
+// ---- The terminal ----
+
+bool system_is_terminal(FILE *stream);
+
+typedef struct {
+  size_t size;  // 1 for a byte that is not UTF-8
+  int32_t code; // -1 for that
+  int width;    // in columns; -1 if it cannot be shown
+} Character;
+
+// The first character of some text, which is not empty.
+Character system_first_character(const char *text, size_t size);
+
+// ---- Time and signals ----
+
+// Seconds since some moment, on a clock that is never set.
+double system_clock(void);
+
+// Returns early if interrupted.
+void system_sleep_until(double time);
+
+// Makes a closed pipe or a limit on file size an error of the write, and not the program's end.
+void system_survive_failed_writes(void);
+
+// From now on Ctrl-C, or a request to terminate, stops this VM. It may be NULL.
+void system_stop_on_interrupt(mt_vm *vm);
+bool system_was_interrupted(void);
+
+// Ends the program as the interrupt would have, so that a shell stops the loop that it is in.
+void system_pass_on_interrupt(void);
+
+#endif

@@ -1,0 +1,106 @@
+#include "cli/options.h"
+
+#include "cli/common/tool.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: mtvm [OPTION...] FILE [ARG...]\n"
+    "Runs an MT program until no task is alive. FILE is source, bytecode, or - for\n"
+    "standard input. Everything after it goes to the script, as args().\n"
+    "\n"
+    "  --fast         do not wait between frames; the results are the same\n"
+    "  --frames N     stop after N frames\n"
+    "  --fps N        frames a second, from 1 to 10000 (60)\n"
+    "  --seed N       seed of random() (0)\n"
+    "  --budget N     work allowed in one frame; 0 for no limit (500000000)\n"
+    "  --memory SIZE  memory allowed, such as 64M or 2G; 0 for no limit (1G)\n"
+    "  --stats        at the end, print counts of frames, tasks, work and memory\n"
+    "  -h, --help     print this help\n"
+    "  --version      print the version\n"
+    "\n"
+    "For testing MT itself; neither changes a result:\n"
+    "  --unfused      run every instruction alone\n"
+    "  --stress-gc    collect garbage at every chance\n"
+    "\n"
+    "Exit status: 0; 1 for a compile error, a failed task, a deadlock or a bad file;\n"
+    "2 for bad usage.\n";
+
+enum { FAST = 256, FRAMES, FPS, SEED, BUDGET, MEMORY, STATS, UNFUSED, STRESS_GC, HELP, VERSION };
+
+static const struct option long_options[] = {
+    {"fast", no_argument, NULL, FAST},           {"frames", required_argument, NULL, FRAMES},
+    {"fps", required_argument, NULL, FPS},       {"seed", required_argument, NULL, SEED},
+    {"budget", required_argument, NULL, BUDGET}, {"memory", required_argument, NULL, MEMORY},
+    {"stats", no_argument, NULL, STATS},         {"unfused", no_argument, NULL, UNFUSED},
+    {"stress-gc", no_argument, NULL, STRESS_GC}, {"help", no_argument, NULL, HELP},
+    {"version", no_argument, NULL, VERSION},     {0},
+};
+
+static uint64_t read_count(const char *option, const char *text) {
+  char *end;
+  errno = 0;
+  uint64_t count = strtoull(text, &end, 10);
+  if (!isdigit((unsigned char)*text) || *end || errno) {
+    refuse_usage("%s takes a whole number from 0 to 2^64 - 1, not '%s'", option, text);
+  }
+  return count;
+}
+
+static double read_frame_rate(const char *text) {
+  char *end;
+  double rate = strtod(text, &end);
+  if (*end || !(rate >= 1 && rate <= 10000)) {
+    refuse_usage("--fps takes a number from 1 to 10000, not '%s'", text);
+  }
+  return rate;
+}
+
+// A number of bytes. K, KB and KiB all stand for 1024, in either case, and so on up to T.
+static size_t read_size(const char *text) {
+  static const char prefixes[] = "KMGT";
+  char *end;
+  double size = strtod(text, &end);
+  const char *prefix = *end ? strchr(prefixes, toupper((unsigned char)*end)) : NULL;
+  if (prefix) {
+    size = ldexp(size, 10 * (int)(prefix - prefixes + 1));
+    end += tolower((unsigned char)end[1]) == 'i' ? 2 : 1;
+  }
+  if (toupper((unsigned char)*end) == 'B') end++;
+  if (!isdigit((unsigned char)*text) || *end || size >= (double)SIZE_MAX) {
+    refuse_usage("--memory takes a size such as 64M or 2G, not '%s'", text);
+  }
+  return (size_t)ceil(size);
+}
+
+Options read_options(int argc, char **argv) {
+  Options options = {.config = mt_default_config(), .frames = MT_FOREVER};
+  // The '+' ends the options at FILE.
+  for (int option; (option = getopt_long(argc, argv, "+:h", long_options, NULL)) != -1;) {
+    switch (option) {
+    case FAST: options.fast = true; break;
+    case FRAMES: options.frames = read_count("--frames", optarg); break;
+    case FPS: options.config.frame_rate = read_frame_rate(optarg); break;
+    case SEED: options.config.seed = read_count("--seed", optarg); break;
+    case BUDGET: options.config.budget = read_count("--budget", optarg); break;
+    case MEMORY: options.config.memory_limit = read_size(optarg); break;
+    case STATS: options.stats = true; break;
+    case UNFUSED: options.config.unfused = true; break;
+    case STRESS_GC: options.config.stress_collector = true; break;
+    case 'h':
+    case HELP: output_and_exit(help);
+    case VERSION: output_and_exit("mtvm " MT_VERSION "\n");
+    default: refuse_option(option, argv);
+    }
+  }
+  if (optind >= argc) refuse_usage("no file to run");
+  options.file = argv[optind];
+  options.config.args = (const char *const *)argv + optind + 1;
+  options.config.arg_count = argc - optind - 1;
+  return options;
+}

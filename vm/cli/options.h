@@ -1,0 +1,18 @@
+// The command line of mtvm.
+#ifndef MT_CLI_OPTIONS_H
+#define MT_CLI_OPTIONS_H
+
+#include "mtvm.h"
+
+typedef struct {
+  const char *file;
+  mt_config config; // without its callbacks
+  uint64_t frames;  // the most to run
+  bool fast;
+  bool stats;
+} Options;
+
+// Exits on bad usage, and after --help and --version.
+Options read_options(int argc, char **argv);
+
+#endif

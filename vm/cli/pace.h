@@ -1,0 +1,18 @@
+// Keeps frames in step with the wall clock.
+#ifndef MT_CLI_PACE_H
+#define MT_CLI_PACE_H
+
+#include <stdint.h>
+
+typedef struct {
+  double frame_rate;
+  double start; // When frame 0 was due. Every frame is timed from it, so no error builds up.
+} Pace;
+
+// Frame 0 is due now.
+Pace pace_start(double frame_rate);
+
+// Sleeps until the frame is due, or until an interrupt.
+void pace_wait(Pace *pace, uint64_t frame);
+
+#endif

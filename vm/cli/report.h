@@ -1,0 +1,27 @@
+// What mtvm says about a running program: failures, deadlocks and statistics.
+#ifndef MT_CLI_REPORT_H
+#define MT_CLI_REPORT_H
+
+#include "cli/common/script.h"
+
+// Empty when all but `script` is zero.
+typedef struct {
+  const Script *script;
+  Table places; // One record for each line that has failed, however often it does.
+} Failures;
+
+// Prints the first failure at each place, and counts the rest.
+void report_failure(Failures *failures, const mt_error *error);
+
+// Prints those counts, and forgets the failures.
+void report_repeats(Failures *failures);
+
+// Says what every task is waiting for, and where.
+void report_deadlock(const Script *script, mt_vm *vm);
+
+// Says which option raises the limit, if the library's message is about one.
+void report_remedy(const char *message);
+
+void report_stats(const mt_vm *vm, double seconds);
+
+#endif
