@@ -1,0 +1,36 @@
+// The compiler's one entry point.
+#include "compiler/generator.h"
+#include "compiler/lexer.h"
+#include "compiler/resolver.h"
+
+static mt_result run_compiler_stages(Compiler *c, const mt_source *source, Buffer *out) {
+  c->empty_name = mt_name_intern(c, text_of(""));
+  if (!c->out_of_memory) mt_lexer_learn_keywords(c);
+  if (!c->out_of_memory) mt_files_load(c, source);
+  if (!compiler_has_given_up(c)) mt_resolve_program(c);
+  if (!c->out_of_memory && c->error_count == 0) mt_generate_program(c, out);
+  if (c->out_of_memory) return MT_ERROR_MEMORY;
+  mt_diagnostics_report(c);
+  return c->error_count > 0 ? MT_ERROR_COMPILE : MT_OK;
+}
+
+mt_result mt_compile(const mt_source *source, const mt_compile_options *options,
+                     mt_bytes *bytecode) {
+  static const mt_compile_options no_options = {0};
+  Compiler c = {.options = options ? options : &no_options};
+  c.memory = mt_memory_new(c.options->allocator, 0);
+  c.arena.memory = c.scratch.memory = &c.memory;
+  Buffer out = {.memory = &c.memory};
+
+  *bytecode = (mt_bytes){0};
+  mt_result result = run_compiler_stages(&c, source, &out);
+  if (result == MT_OK && !mt_buffer_hand_over(&out, bytecode)) result = MT_ERROR_MEMORY;
+
+  mt_buffer_free(&out);
+  mt_buffer_free(&c.scratch);
+  mt_names_free(&c);
+  LIST_FREE(&c.memory, &c.members);
+  LIST_FREE(&c.memory, &c.diagnostics);
+  mt_arena_free(&c.arena);
+  return result;
+}
