@@ -94,8 +94,9 @@ $(BUILD)/tests/mtvm-shared: $(call objects,$(MTVM_SOURCES)) $(BUILD)/libmtvm.so
 	@mkdir -p $(@D)
 	$(LINK) $(filter %.o,$^) -L$(BUILD) -lmtvm -Wl,-rpath,'$$ORIGIN/..' -lm $(LDLIBS)
 
+# Criterion overlooks a leak, which is found after its test has passed, unless the process aborts.
 check: all $(BUILD)/tests/runner $(BUILD)/tests/mtvm-shared
-	$(BUILD)/tests/runner $(if $(ONLY),--filter '$(ONLY)')
+	ASAN_OPTIONS=abort_on_error=1 $(BUILD)/tests/runner $(if $(ONLY),--filter '$(ONLY)')
 
 # Warnings are errors only from here on, so that a newer compiler cannot break a user's build.
 test: | $(filter setup clean,$(MAKECMDGOALS))

@@ -119,7 +119,7 @@ void put_file(const char *name, const char *text) {
 static void free_test_files(struct criterion_test_params *files) { cr_free(files->params); }
 
 struct criterion_test_params files_matching(const char *const *patterns) {
-  glob_t found;
+  glob_t found = {0};
   for (int i = 0; patterns[i]; i++) {
     if (glob(patterns[i], i > 0 ? GLOB_APPEND : 0, NULL, &found) == 0) continue;
     fprintf(stderr, "nothing matches %s; run the tests from the top of the checkout\n",
@@ -172,7 +172,7 @@ Outcome shell(const char *command) {
   int status;
   struct rusage usage;
   cr_assert_eq(wait4(child, &status, 0, &usage), child);
-  if (WIFSIGNALED(status)) kill(-child, SIGKILL); // whatever the shell left running
+  kill(-child, SIGKILL); // whatever the shell left running
 
   Outcome outcome = {command, WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
                      read_whole_file(out), read_whole_file(err), usage.ru_nvcsw};

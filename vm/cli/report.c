@@ -84,7 +84,7 @@ static bool starts_with(const char *text, const char *start) {
 void report_remedy(const char *message) {
   const char *remedy = NULL;
   if (starts_with(message, "the frame's budget")) {
-    remedy = "a loop may lack a `yield`; if not, raise the limit with --budget N (0 for none)";
+    remedy = "raise the limit with --budget N (0 for none)";
   } else if (starts_with(message, "out of memory")) {
     remedy = "raise the limit with --memory SIZE, such as --memory 4G (0 for none)";
   }
