@@ -17,6 +17,13 @@ static inline double number_subtract(double a, double b) { return a - b; }
 static inline double number_multiply(double a, double b) { return a * b; }
 static inline double number_divide(double a, double b) { return a / b; }
 
+static inline double number_min(double a, double b) {
+  return isunordered(a, b) ? NAN : b < a ? b : a;
+}
+static inline double number_max(double a, double b) {
+  return isunordered(a, b) ? NAN : b > a ? b : a;
+}
+
 // The exact remainder, with the sign of `b`.
 static inline double number_remainder(double a, double b) {
   if (LIKELY(a >= 0 && a < LARGEST_EXACT && b >= 1 && b < LARGEST_EXACT)) {

@@ -139,6 +139,12 @@ void mt_image_write(const Image *image, Buffer *out);
 // is to be freed whatever the verdict.
 Verdict mt_image_read(Memory *memory, Text bytes, Image *image);
 
+// How many instructions a body says that it has; never more than it has bytes.
+static inline uint32_t code_length(const FunctionInfo *function) {
+  Reader in = reader_of(function->body);
+  return read_length(&in);
+}
+
 // Decodes a body, in place of what `code` held, with each BUILTIN operand made a `Builtin`.
 // It is not safe to run until verified: see verify.h.
 Verdict mt_code_read(Memory *memory, const Image *image, const FunctionInfo *function, Code *code);

@@ -96,6 +96,11 @@ MT_API bool mt_is_bytecode(const void *bytes, size_t size);
 
 typedef struct mt_vm mt_vm;
 
+/* Any script value. Its bits are private. */
+typedef struct mt_value {
+  uint64_t bits;
+} mt_value;
+
 /* A place in a script. Stripped bytecode gives an empty `file` and line 0. */
 typedef struct mt_place {
   const char *function; /* "top level" and "spawn block" for those. */

@@ -1,0 +1,69 @@
+// Printing, converting and failing.
+#include "base/number_text.h"
+#include "base/utf8.h"
+#include "lib/library.h"
+#include "runtime/array.h"
+#include "runtime/show.h"
+#include "runtime/text.h"
+
+#include <math.h>
+
+enum { COST_OF_PRINT = 32 };
+
+BUILTIN(print) {
+  Value outcome = mt_show_all(vm, args, (size_t)count, text_of(" "));
+  if (is_interruption(outcome)) return outcome;
+  buffer_add_byte(&vm->scratch, '\n');
+  Text line = mt_buffer_text(&vm->scratch);
+  if (line.size > 0 && vm->config.print) vm->config.print(vm->config.user, line.bytes, line.size);
+  charge(&vm->budget, COST_OF_PRINT);
+  mt_show_done(vm);
+  return line.size > 0 ? NIL : NO_MEMORY;
+}
+
+BUILTIN(type) {
+  if (!is_instance(args[0])) return mt_library_word(vm, mt_type_name(vm, args[0]));
+  return tagged_value(TAG_STRING, vm->names.structs.items[as_object(args[0])->shape].name);
+}
+
+BUILTIN(str) { return mt_show_as_string(vm, args, 1, text_of("")); }
+
+BUILTIN(num) {
+  if (is_number(args[0])) return args[0];
+  EXPECT_STRING(0);
+  charge(&vm->budget, string_size(as_string(args[0])));
+  Text text = mt_utf8_trim(string_text(as_string(args[0])));
+  bool is_negative = text.size > 0 && text.bytes[0] == '-';
+  if (is_negative || (text.size > 0 && text.bytes[0] == '+'))
+    text = (Text){text.bytes + 1, text.size - 1};
+  double number = INFINITY;
+  if (!text_equals(text, text_of("inf")) && !mt_number_parse(text, &number)) return NIL;
+  return real_value(is_negative ? -number : number);
+}
+
+static Value fail_with(mt_vm *vm, Value message) {
+  Value outcome = mt_show_all(vm, &message, 1, text_of(""));
+  if (is_interruption(outcome)) return outcome;
+  mt_fail(vm, "%t", mt_buffer_text(&vm->scratch));
+  mt_show_done(vm);
+  return FAILED;
+}
+
+BUILTIN(error) { return fail_with(vm, args[0]); }
+
+BUILTIN(assert) {
+  if (is_truthy(args[0])) return args[0];
+  return count > 1 ? fail_with(vm, args[1]) : mt_fail(vm, "assertion failed");
+}
+
+BUILTIN(args) {
+  Array *array = mt_array_new(&vm->heap, (size_t)vm->config.arg_count);
+  for (int i = 0; array && i < vm->config.arg_count; i++) {
+    Text text = text_of(vm->config.args[i]);
+    if (mt_utf8_valid_size(text) < text.size) return mt_fail(vm, "argument %d is not UTF-8", i + 1);
+    Value string = mt_string_new(vm, text);
+    if (is_interruption(string)) return string;
+    array_add(array, string);
+  }
+  return new_value(TAG_ARRAY, array);
+}

@@ -1,0 +1,74 @@
+// Tasks, events and time.
+#include "lib/library.h"
+#include "runtime/array.h"
+#include "runtime/ending.h"
+#include "runtime/waiting.h"
+
+#define EXPECT_TASK(index) EXPECT(index, is_handle(args[index]), "a task")
+
+BUILTIN(cancel) {
+  EXPECT_TASK(0);
+  return mt_ending_cancel(vm, as_handle(args[0])) ? PAUSE_AFTER : NIL;
+}
+
+BUILTIN(race) {
+  if (count > 1 || !is_array(args[0]))
+    return mt_wait_race(vm, vm->scheduler.running, args, (uint32_t)count);
+  const Array *contestants = as_array(args[0]);
+  return mt_wait_race(vm, vm->scheduler.running, contestants->items, array_length(contestants));
+}
+
+BUILTIN(pause) {
+  EXPECT_TASK(0);
+  return mt_wait_pause(vm, as_handle(args[0]));
+}
+
+BUILTIN(resume) {
+  EXPECT_TASK(0);
+  mt_wait_resume(vm, as_handle(args[0]));
+  return NIL;
+}
+
+BUILTIN(signal) {
+  Signal *signal = new_object(&vm->heap, sizeof(Signal), OBJECT_SIGNAL, 0, 0);
+  if (signal) signal->waiters = NULL;
+  return new_value(TAG_OTHER, signal);
+}
+
+BUILTIN(queue) {
+  Queue *queue = new_object(&vm->heap, sizeof(Queue), OBJECT_QUEUE, 0, 0);
+  if (queue) *queue = (Queue){.items.header = queue->items.header};
+  return new_value(TAG_OTHER, queue);
+}
+
+BUILTIN(emit) {
+  EXPECT(0, is_signal(args[0]) || is_queue(args[0]), "a signal or a queue");
+  return mt_wait_emit(vm, args[0], count > 1 ? args[1] : NIL);
+}
+
+BUILTIN(bind) { return mt_library_refuse(vm, args, 0, "a host object"); }
+
+BUILTIN(current) { return new_value(TAG_OTHER, need_handle(&vm->heap, vm->scheduler.running)); }
+BUILTIN(root) { return tagged_value(TAG_OTHER, vm->scheduler.root->kin); }
+
+BUILTIN(alive) {
+  EXPECT_TASK(0);
+  return bool_value(handle_is_alive(as_handle(args[0])));
+}
+
+BUILTIN(status) {
+  static const char *const words[] = {"running", "done", "cancelled", "failed"};
+  EXPECT_TASK(0);
+  const Handle *handle = as_handle(args[0]);
+  bool is_paused = handle_is_alive(handle) && task_is(handle->task, TASK_FROZEN);
+  return mt_library_word(vm, text_of(is_paused ? "paused" : words[handle->header.shape]));
+}
+
+BUILTIN(value) {
+  EXPECT_TASK(0);
+  return as_handle(args[0])->value;
+}
+
+BUILTIN(frame) { return real_value((double)LARGER(vm->clock.frame, 0)); }
+BUILTIN(time) { return real_value(clock_seconds(&vm->clock)); }
+BUILTIN(dt) { return real_value(vm->clock.step); }

@@ -1,0 +1,134 @@
+// Reading and writing the items of containers and the members of structs.
+#include "runtime/array.h"
+#include "runtime/map.h"
+#include "runtime/operations.h"
+#include "runtime/text.h"
+#include "runtime/vm.h"
+
+Value mt_check_index(mt_vm *vm, Value container, Value index, size_t limit) {
+  if (LIKELY(as_index(index) < limit)) return index;
+  double number = as_number(index);
+  if (floor(number) != number) return mt_fail(vm, "an index must be a whole number, not %v", index);
+  double length = is_string(container) ? as_string(container)->length : as_object(container)->count;
+  return mt_fail(vm, "index %n is out of range for %s of length %n", number,
+                 is_string(container) ? "a string" : "an array", length);
+}
+
+Value mt_check_key(mt_vm *vm, Value key) {
+  if (is_string(key)) charge_bytes(&vm->budget, string_size(as_string(key)));
+  if (LIKELY(is_map_key(key))) return NIL;
+  return mt_fail(vm, "a map's key cannot be %s", is_number(key) ? "nan" : "nil");
+}
+
+Value mt_get_index(mt_vm *vm, Value container, Value key) {
+  if (is_map(container)) {
+    if (is_interruption(mt_check_key(vm, key))) return FAILED;
+    const MapEntry *entry = mt_map_find(&vm->heap, as_map(container), key);
+    return entry ? entry->item : NIL;
+  }
+  if (!is_array(container) && !is_string(container))
+    return mt_fail(vm, "cannot index %v", container);
+  size_t length =
+      is_array(container) ? array_length(as_array(container)) : as_string(container)->length;
+  if (is_interruption(mt_check_index(vm, container, key, length))) return FAILED;
+  uint32_t at = (uint32_t)as_index(key);
+  if (is_array(container)) return as_array(container)->items[at];
+  return mt_string_slice(vm, as_string(container), at, at + 1);
+}
+
+Value mt_set_index(mt_vm *vm, Value container, Value key, Value item) {
+  if (is_map(container)) {
+    if (is_interruption(mt_check_key(vm, key))) return FAILED;
+    return mt_map_set(&vm->heap, as_map(container), key, item) ? NIL : NO_MEMORY;
+  }
+  if (is_string(container))
+    return mt_fail(vm, "cannot change %v: strings are immutable", container);
+  if (!is_array(container)) return mt_fail(vm, "cannot index %v", container);
+  Array *array = as_array(container);
+  if (is_interruption(mt_check_index(vm, container, key, array_length(array)))) return FAILED;
+  overwrite(&vm->heap, &array->items[as_index(key)], item);
+  return NIL;
+}
+
+static Value next_entry(Value *state, Value *key, Value *item) {
+  const MapEntry *entry = mt_map_next(as_map(state[1]), state[0].bits);
+  if (!entry) return FALSE_VALUE;
+  state[0].bits = (entry->serial + 1) & MOST_TURNS;
+  *key = entry->key;
+  *item = entry->item;
+  return TRUE_VALUE;
+}
+
+Value mt_next_pair(mt_vm *vm, Value *state, Value *key, Value *item) {
+  Value container = state[1];
+  if (is_map(container)) return next_entry(state, key, item);
+  if (!is_array(container) && !is_string(container)) {
+    const char *hint = is_number(container) ? "; to count, write `for i in 0..n`" : "";
+    return mt_fail(vm, "`for` needs an array, a map or a string, not %v%s", container, hint);
+  }
+  uint64_t at = state[0].bits;
+  if (at >= (is_array(container) ? as_object(container)->count : as_string(container)->length)) {
+    return FALSE_VALUE;
+  }
+  *key = real_value((double)at);
+  *item = mt_get_index(vm, container, *key);
+  if (is_interruption(*item)) return *item;
+  state[0].bits++;
+  return TRUE_VALUE;
+}
+
+static Text member_name(const mt_vm *vm, uint32_t id) {
+  return string_text(vm->names.members.items[id]);
+}
+
+static inline const Member *member_of(const mt_vm *vm, Value object, uint32_t id) {
+  if (!is_instance(object)) return NULL;
+  return find_member(&vm->names.structs.items[as_object(object)->shape], id);
+}
+
+static Value no_such_member(mt_vm *vm, Value object, uint32_t id, const char *kind) {
+  Text name = member_name(vm, id);
+  if (is_instance(object)) return mt_fail(vm, "%v has no %s `%t`", object, kind, name);
+  if (mt_find_builtin(name) != BUILTIN_COUNT && !is_nil(object)) {
+    return mt_fail(vm, "%v has no %s `%t`; write `%t(x, ...)`", object, kind, name, name);
+  }
+  if (is_map(object))
+    return mt_fail(vm, "a map has no %s `%t`; write `m[\"%t\"]`", kind, name, name);
+  return mt_fail(vm, "%v has no %s `%t`: it is not a struct", object, kind, name);
+}
+
+// Gives NULL after failing.
+static Value *find_field(mt_vm *vm, Value object, Slot *slot) {
+  const Member *member = member_of(vm, object, slot->c);
+  if (UNLIKELY(!member)) {
+    no_such_member(vm, object, slot->c, "field");
+    return NULL;
+  }
+  if (UNLIKELY(member->method)) {
+    mt_fail(vm, "`%t` is a method of %v, and can only be called", member_name(vm, slot->c), object);
+    return NULL;
+  }
+  slot->cache.shape = as_object(object)->shape;
+  slot->cache.field = member->field;
+  return &as_instance(object)->fields[member->field];
+}
+
+Value mt_get_field(mt_vm *vm, Value object, Slot *slot) {
+  const Value *field = find_field(vm, object, slot);
+  return field ? *field : FAILED;
+}
+
+Value mt_set_field(mt_vm *vm, Value object, Slot *slot, Value value) {
+  Value *field = find_field(vm, object, slot);
+  if (!field) return FAILED;
+  overwrite(&vm->heap, field, value);
+  return NIL;
+}
+
+Value mt_get_method(mt_vm *vm, Value object, uint32_t member, Value callee[2]) {
+  const Member *found = member_of(vm, object, member);
+  if (!found) return no_such_member(vm, object, member, "method");
+  callee[0] = found->method ? found->method->value : as_instance(object)->fields[found->field];
+  callee[1] = found->method ? object : UNSET;
+  return callee[0];
+}

@@ -1,0 +1,54 @@
+// Each frame's allowance of work, which is what makes every step return.
+#ifndef MT_RUNTIME_BUDGET_H
+#define MT_RUNTIME_BUDGET_H
+
+#include "base/common.h"
+
+// A loop turn, a call and a resumption cost 1. These are set by how long they take beside those.
+enum { COST_OF_SPAWN = 8, COST_OF_FAILURE = 64, BYTES_PER_UNIT = 16 };
+
+typedef struct {
+  // What is left is `fuel + reserve`. The interpreter counts down only the fuel, and looks for a
+  // request to stop whenever that runs out.
+  int64_t fuel, reserve;
+  int64_t per_frame;
+  int64_t allowance; // what was last granted
+  int failures;      // of tasks, for want of budget, in this frame
+  uint64_t spent;    // before the last grant
+} Budget;
+
+// A `per_frame` of 0 is no limit.
+void mt_budget_init(Budget *budget, uint64_t per_frame);
+void mt_budget_start_frame(Budget *budget);
+
+// False if nothing is left.
+bool mt_budget_refuel(Budget *budget);
+
+// After a task has failed for want of it, grants half as much again so that the others can finish
+// the frame.
+void mt_budget_renew(Budget *budget);
+
+// Then so many have failed that only a little is granted for each task's turn, and nothing may add
+// to the frame's work: spawning fails, and so does the rest of an ending whose `defer` fails.
+enum { FAILURES_TO_OVERDRAW = 12 };
+static inline bool is_overdrawn(const Budget *budget) {
+  return budget->failures >= FAILURES_TO_OVERDRAW;
+}
+
+void mt_budget_grant_turn(Budget *budget);
+
+uint64_t mt_budget_total_spent(const Budget *budget);
+
+// For work that is bounded by the size of the heap. The next loop turn or call notices.
+static inline void charge(Budget *budget, size_t units) { budget->fuel -= (int64_t)units; }
+static inline void charge_bytes(Budget *budget, size_t size) {
+  charge(budget, size / BYTES_PER_UNIT);
+}
+
+// For work that is not, and must stop when this gives false.
+static inline bool spend(Budget *budget, size_t units) {
+  charge(budget, units);
+  return budget->fuel + budget->reserve >= 0;
+}
+
+#endif

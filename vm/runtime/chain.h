@@ -1,0 +1,77 @@
+// Runs a fused chain of arithmetic. The interpreter calls this with a constant shape, so each call
+// compiles to straight code. Whatever is no number makes the result NaN; a chain that meets one has
+// changed nothing, and its instructions then run one by one.
+#ifndef MT_RUNTIME_CHAIN_H
+#define MT_RUNTIME_CHAIN_H
+
+#include "runtime/operations.h"
+
+typedef struct {
+  Slot *next;
+  Value *base;
+  Value *field; // the last one read
+  double number, operand;
+} Chain;
+
+ALWAYS_INLINE bool chain_read_field(Chain *chain, double *number) {
+  if (UNLIKELY(!find_cached_field(chain->base[chain->next->b], chain->next, &chain->field)))
+    return false;
+  *number = as_number(*chain->field);
+  chain->next++;
+  return true;
+}
+
+ALWAYS_INLINE double chain_calculate(ChainStep step, double number, double operand) {
+  switch (step) {
+  case STEP_ADD: return number_add(number, operand);
+  case STEP_SUBTRACT: return number_subtract(number, operand);
+  case STEP_SUBTRACT_FROM: return number_subtract(operand, number);
+  case STEP_MULTIPLY: return number_multiply(number, operand);
+  case STEP_DIVIDE: return number_divide(number, operand);
+  case STEP_DIVIDE_INTO: return number_divide(operand, number);
+  case STEP_REMAINDER: return number_remainder(number, operand);
+  default: return number;
+  }
+}
+
+// `note_chain_operands` has left a later step's register operand in `d`, or in `c` for a test.
+ALWAYS_INLINE bool chain_step(Chain *chain, ChainStep step, ChainOperand with, bool is_first) {
+  if (with == WITH_F && !chain_read_field(chain, &chain->operand)) return false;
+  const Slot *slot = chain->next++;
+  if (with == WITH_M) chain->operand = as_number(*slot->value);
+  if (with == WITH_R) {
+    chain->operand = as_number(chain->base[is_first || step >= STEP_LESS ? slot->c : slot->d]);
+  }
+  chain->number = chain_calculate(step, chain->number, chain->operand);
+  return true;
+}
+
+ALWAYS_INLINE bool chain_test(ChainStep step, double number, double operand) {
+  return step == STEP_LESS      ? number < operand
+         : step == STEP_AT_MOST ? number <= operand
+         : step == STEP_MORE    ? number > operand
+                                : number >= operand;
+}
+
+// Leaves `next` after the chain. If it ends in a jump, that is for the caller to take.
+ALWAYS_INLINE bool run_chain(Chain *chain, ChainStart start, ChainStep step1, ChainOperand with1,
+                             ChainStep step2, ChainOperand with2, ChainEnd end) {
+  if (start == FROM_REGISTER) chain->number = as_number(chain->base[chain->next->b]);
+  if (start == FROM_MEMORY) chain->number = as_number(*chain->next++->value);
+  if (start == FROM_FIELD && !chain_read_field(chain, &chain->number)) return false;
+  if (step1 != STEP_NONE && !chain_step(chain, step1, with1, start == FROM_REGISTER)) return false;
+  if (!chain_step(chain, step2, with2, false)) return false;
+  if (UNLIKELY(isunordered(chain->number, end == TO_JUMP ? chain->operand : chain->number)))
+    return false;
+
+  Value result = real_value(chain->number);
+  if (end == TO_REGISTER) chain->base[chain->next[-1].a] = result;
+  if (end == TO_GLOBAL) *chain->next++->value = result;
+  if (end == TO_FIELD) {
+    *chain->field = result; // It held a number, so there is no barrier.
+    chain->next++;
+  }
+  return true;
+}
+
+#endif

@@ -1,0 +1,161 @@
+#include "runtime/ending.h"
+
+#include "runtime/vm.h"
+#include "runtime/waiting.h"
+
+// Finds the innermost frame that has a `defer` block pending, and gives it with its `pc` there.
+static bool find_handler(Task *task, Frame *frame) {
+  *frame = innermost_frame(task);
+  do {
+    Function *function = function_at(frame->pc);
+    if (function->handlers && function->handlers[frame->pc->position]) {
+      frame->pc = &function->slots[function->handlers[frame->pc->position]];
+      return true;
+    }
+  } while (leave_frame(task, frame));
+  return false;
+}
+
+bool mt_ending_unwind(mt_vm *vm, Task *task) {
+  Frame frame;
+  if (!find_handler(task, &frame)) {
+    mt_scheduler_release(vm, task);
+    return false;
+  }
+  task_clear(task, TASK_UNWINDING);
+  task->pc = frame.pc;
+  task->base = frame.base;
+  return true;
+}
+
+// The task has no children left.
+static inline void mark_ended(mt_vm *vm, Task *task, Status status, Value result) {
+  Scheduler *scheduler = &vm->scheduler;
+  take_pass(scheduler, task);
+  task_clear(task, TASK_BLOCKED | TASK_FROZEN);
+  task_set(task, TASK_ENDED | (status == STATUS_FAILED ? TASK_FAILED : 0));
+  scheduler->live_count--;
+  link_remove(&task->sibling);
+
+  Handle *parent = task_parent(task);
+  if (!parent->children && parent->task->wait == WAIT_CHILDREN) {
+    parent->task->wait = WAIT_NONE;
+    wake(scheduler, parent->task);
+  }
+  Handle *handle = task_handle(task);
+  if (!handle) return;
+  handle->header.shape = (uint16_t)status;
+  overwrite(&vm->heap, &handle->value, result);
+  if (handle->joiners || handle->watchers) mt_wait_announce_end(vm, handle);
+}
+
+// Ends a task against its will. If it has anything left to do, it joins the age heap `unwinding`,
+// and this gives true.
+static bool strike(mt_vm *vm, Task *task, Status status, Link **unwinding) {
+  mt_wait_abandon(vm, task);
+  mark_ended(vm, task, status, NIL);
+  charge(&vm->budget, 1);
+  Frame handler;
+  if (task == vm->scheduler.running || task_is(task, TASK_OUTLASTS) ||
+      find_handler(task, &handler)) {
+    task_set(task, TASK_UNWINDING);
+    age_heap_add(unwinding, task);
+    return true;
+  }
+  mt_scheduler_release(vm, task);
+  return false;
+}
+
+static void strike_descendants(mt_vm *vm, Task *top, Link **unwinding) {
+  for (Task *task = top; task != top || task_children(top);) {
+    if (task_children(task)) {
+      task = sibling_task(task_children(task));
+    } else {
+      Task *parent = task_parent(task)->task;
+      // A failure in a block is reported with the ancestors' spawn sites, which are in their
+      // stacks.
+      if (strike(vm, task, STATUS_CANCELLED, unwinding)) task_set(parent, TASK_OUTLASTS);
+      task = parent;
+    }
+  }
+}
+
+static void push_youngest_on_top(Scheduler *scheduler, Link **tasks) {
+  while (*tasks) push_urgent(scheduler, mt_age_heap_take(tasks));
+}
+
+bool mt_ending_cancel(mt_vm *vm, Handle *handle) {
+  if (!handle_is_alive(handle)) return false;
+  Scheduler *scheduler = &vm->scheduler;
+  Task *top = handle->task;
+  Link *unwinding = NULL;
+  strike_descendants(vm, top, &unwinding);
+  if (top != scheduler->root) strike(vm, top, STATUS_CANCELLED, &unwinding);
+  if (!unwinding) return false;
+  if (scheduler->running && !task_is(scheduler->running, TASK_UNWINDING)) push_running(scheduler);
+  push_youngest_on_top(scheduler, &unwinding);
+  return true;
+}
+
+void mt_ending_fail(mt_vm *vm, Task *task) {
+  Link *unwinding = NULL;
+  if (!task_is(task, TASK_ENDED)) {
+    strike_descendants(vm, task, &unwinding);
+    strike(vm, task, STATUS_FAILED, &unwinding);
+    push_youngest_on_top(&vm->scheduler, &unwinding);
+    return;
+  }
+  mt_wait_abandon(vm, task);
+  if (is_overdrawn(&vm->budget)) {
+    mt_scheduler_release(vm, task);
+  } else {
+    task_set(task, TASK_UNWINDING);
+    push_urgent(&vm->scheduler, task);
+  }
+}
+
+Value mt_ending_go_on(mt_vm *vm, Task *task) {
+  if (!task_is(task, TASK_ENDED)) return mt_fail(vm, "a task that has not ended cannot unwind");
+  return mt_ending_unwind(vm, task) ? NIL : SWITCH_TASK;
+}
+
+// If some children have not started, puts them above the task, whose instruction will run again.
+static bool give_first_turns(mt_vm *vm, Task *task) {
+  bool any = false;
+  for (Link *link = task_children(task); link; link = link->next) {
+    Task *child = sibling_task(link);
+    charge(&vm->budget, 1);
+    if (child->wait != WAIT_START || task_is(child, TASK_FROZEN)) continue;
+    if (!any) push_running(&vm->scheduler);
+    push_urgent(&vm->scheduler, child);
+    any = true;
+  }
+  return any;
+}
+
+// True if the task has had to go on the urgent stack, to run its instruction again.
+static inline bool end_by_returning(mt_vm *vm, Task *task, Value result) {
+  if (task_is(task, TASK_ENDED)) return false;
+  Link *unwinding = NULL;
+  if (task_children(task)) {
+    if (give_first_turns(vm, task)) return true;
+    strike_descendants(vm, task, &unwinding);
+  }
+  mark_ended(vm, task, STATUS_DONE, result);
+  if (!unwinding) return false;
+  push_running(&vm->scheduler);
+  push_youngest_on_top(&vm->scheduler, &unwinding);
+  return true;
+}
+
+Value mt_ending_finish(mt_vm *vm, Task *task, Value result) {
+  if (!end_by_returning(vm, task, result)) mt_scheduler_release(vm, task);
+  return SWITCH_TASK;
+}
+
+Value mt_ending_return(mt_vm *vm, Task *task, Value result) {
+  if (task->base != stack_bottom(task) + 1) return NIL;
+  // Its blocks may ask for its status and its result.
+  if (!need_handle(&vm->heap, task)) return NO_MEMORY;
+  return end_by_returning(vm, task, result) ? SWITCH_TASK : NIL;
+}

@@ -1,0 +1,60 @@
+// Signals and queues.
+//
+// A queue's item stays in the queue until its taker runs. Each item calls the oldest waiter, which
+// runs its `wait` again; one that is frozen or cancelled first passes the call on.
+#include "runtime/array.h"
+#include "runtime/vm.h"
+#include "runtime/waiting.h"
+
+static void call_oldest_waiter(mt_vm *vm, Queue *queue) {
+  Task *task = mt_age_heap_take(&queue->waiters);
+  if (task) wake(&vm->scheduler, task);
+}
+
+void mt_wait_leave_queue(mt_vm *vm, Task *task) {
+  Queue *queue = as_queue(task->base[task->pc->b]);
+  if (task_is(task, TASK_BLOCKED)) {
+    mt_age_heap_remove(task);
+  } else if (array_length(&queue->items) > 0) {
+    call_oldest_waiter(vm, queue);
+  }
+  task_clear(task, TASK_BLOCKED);
+  task->wait = WAIT_NONE;
+}
+
+static Value wait_for_item(mt_vm *vm, Task *task, Queue *queue) {
+  if (task->wait == WAIT_QUEUE) task->wait = WAIT_NONE;
+  if (array_length(&queue->items) > 0) return mt_array_remove(&vm->heap, &queue->items, 0);
+  if (!can_pause(task)) return mt_cannot_pause(vm);
+  if (task_is(task, TASK_FROZEN)) {
+    task->wait = WAIT_NONE; // It asks again when thawed.
+  } else {
+    block(task, WAIT_QUEUE);
+    age_heap_add(&queue->waiters, task);
+  }
+  return SWITCH_TASK;
+}
+
+Value mt_wait_event(mt_vm *vm, Task *task, Value source) {
+  if (is_signal(source)) {
+    if (UNLIKELY(!can_pause(task))) return mt_cannot_pause(vm);
+    block(task, WAIT_SIGNAL);
+    link_push(&as_signal(source)->waiters, &task->link);
+    return SWITCH_TASK;
+  }
+  if (is_queue(source)) return wait_for_item(vm, task, as_queue(source));
+  const char *hint = is_number(source)   ? "; to let time pass, use `sleep`"
+                     : is_handle(source) ? "; to wait for a task, use `join`"
+                                         : "";
+  return mt_fail(vm, "`wait` needs a signal or a queue, not %v%s", source, hint);
+}
+
+Value mt_wait_emit(mt_vm *vm, Value source, Value item) {
+  if (is_signal(source)) {
+    wake_all_with(&vm->scheduler, &as_signal(source)->waiters, item);
+    return NIL;
+  }
+  if (!array_push(&vm->heap, &as_queue(source)->items, item)) return NO_MEMORY;
+  call_oldest_waiter(vm, as_queue(source));
+  return NIL;
+}

@@ -1,0 +1,28 @@
+// Saying what went wrong, and where.
+#ifndef MT_RUNTIME_FAILURE_H
+#define MT_RUNTIME_FAILURE_H
+
+#include "runtime/task.h"
+
+// There is always room for a message of this size.
+enum { USUAL_MESSAGE_SIZE = 500 };
+
+// Sets the VM's message and gives FAILED. The format knows %s, %d (an int), %t (a Text), %n (a
+// double) and %v, which describes a Value: `the number 3`, `an array`.
+Value mt_fail(mt_vm *vm, const char *format, ...);
+
+Value mt_fail_for_memory(mt_vm *vm);
+Value mt_fail_for_budget(mt_vm *vm);
+
+// The message, terminated.
+const char *mt_failure_message(mt_vm *vm);
+
+// Tells the host that the task has failed, with the VM's message.
+void mt_failure_report(mt_vm *vm, Task *task);
+
+mt_place mt_place_of(const Slot *slot);
+
+// Whether reports show this frame. `callee` is the function that it has called, or NULL.
+bool mt_frame_is_shown(const Slot *pc, const Function *callee);
+
+#endif

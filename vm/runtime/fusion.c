@@ -1,0 +1,201 @@
+// Finds the runs of instructions that fusion_rules.h describes.
+#include "runtime/translate.h"
+
+enum { LONGEST_CHAIN = 6 };
+
+// A run that is being matched. It writes only at its end, so each register that it reads must not
+// be one that it has skipped writing.
+typedef struct {
+  const Function *function;
+  const Instruction *instructions;
+  uint32_t next;
+  uint32_t written[LONGEST_CHAIN];
+  uint32_t written_count;
+  const Instruction *field; // the last GET_FIELD
+} Run;
+
+typedef struct {
+  ChainStep step;
+  ChainOperand with;
+} Step;
+
+static const Instruction *upcoming(const Run *run) { return &run->instructions[run->next]; }
+
+static bool is_written(const Run *run, uint32_t reg) {
+  for (uint32_t i = 0; i < run->written_count; i++) {
+    if (run->written[i] == reg) return true;
+  }
+  return false;
+}
+
+static Source last_result(const Run *run) {
+  return source_of(SOURCE_REGISTER, run->written[run->written_count - 1]);
+}
+
+static void take_instruction(Run *run) {
+  run->written[run->written_count++] = upcoming(run)->operands[0];
+  run->next++;
+}
+
+static bool take_field(Run *run) {
+  if (upcoming(run)->op != OP_GET_FIELD || is_written(run, upcoming(run)->operands[1]))
+    return false;
+  run->field = upcoming(run);
+  take_instruction(run);
+  return true;
+}
+
+// A chain gives up on NaN, so UNLESS_LESS may become AT_LEAST.
+static ChainStep step_of(Opcode op, bool number_is_left) {
+  switch (op) {
+  case OP_ADD: return STEP_ADD;
+  case OP_SUBTRACT: return number_is_left ? STEP_SUBTRACT : STEP_SUBTRACT_FROM;
+  case OP_MULTIPLY: return STEP_MULTIPLY;
+  case OP_DIVIDE: return number_is_left ? STEP_DIVIDE : STEP_DIVIDE_INTO;
+  case OP_REMAINDER: return number_is_left ? STEP_REMAINDER : STEP_NONE;
+  case OP_IF_LESS: return number_is_left ? STEP_LESS : STEP_MORE;
+  case OP_IF_AT_MOST: return number_is_left ? STEP_AT_MOST : STEP_AT_LEAST;
+  case OP_UNLESS_LESS: return number_is_left ? STEP_AT_LEAST : STEP_AT_MOST;
+  case OP_UNLESS_AT_MOST: return number_is_left ? STEP_MORE : STEP_LESS;
+  default: return STEP_NONE;
+  }
+}
+
+static bool is_test(ChainStep step) { return step >= STEP_LESS; }
+
+static const Source *step_operands(const Instruction *instruction) {
+  return instruction->operands + (is_test(step_of((Opcode)instruction->op, true)) ? 0 : 1);
+}
+
+// Takes the next step of the number that is in the register `number`.
+static Step take_step(Run *run, Source number) {
+  const Step none = {STEP_NONE, WITH_R};
+  bool has_field = run->written_count > 0 && take_field(run);
+  const Source *operands = step_operands(upcoming(run));
+  bool is_left = operands[0] == number;
+  Source other = operands[is_left];
+  Step step = {step_of((Opcode)upcoming(run)->op, is_left), WITH_M};
+  if (step.step == STEP_NONE || operands[!is_left] != number) return none;
+
+  if (has_field) {
+    if (other != last_result(run) || other == number) return none;
+    step.with = WITH_F;
+  } else if (source_kind(other) == SOURCE_REGISTER) {
+    if (is_written(run, source_index(other))) return none;
+    step.with = WITH_R;
+  }
+  if (is_test(step.step)) {
+    run->next++;
+  } else {
+    take_instruction(run);
+  }
+  return step;
+}
+
+static bool skipped_writes_are_dead(const Run *run, uint32_t position, bool keeps_result) {
+  for (uint32_t i = 0; i < run->written_count; i++) {
+    bool is_result = keeps_result && run->written[i] == source_index(last_result(run));
+    if (!is_result && is_live(run->function->liveness, position, run->written[i])) return false;
+  }
+  return true;
+}
+
+static bool can_end(const Run *run, ChainEnd end) {
+  const uint32_t *operands = upcoming(run)->operands;
+  switch (end) {
+  case TO_REGISTER: return skipped_writes_are_dead(run, run->next, true);
+  case TO_GLOBAL:
+    return upcoming(run)->op == OP_SET_GLOBAL && operands[1] == source_index(last_result(run)) &&
+           skipped_writes_are_dead(run, run->next + 1, false);
+  case TO_FIELD:
+    return upcoming(run)->op == OP_SET_FIELD && run->field && operands[1] == last_result(run) &&
+           operands[0] == run->field->operands[1] && !is_written(run, operands[0]) &&
+           operands[2] == run->field->operands[2] &&
+           skipped_writes_are_dead(run, run->next + 1, false);
+  default:
+    return skipped_writes_are_dead(run, run->next, false) &&
+           skipped_writes_are_dead(run, upcoming(run)[-1].operands[2], false);
+  }
+}
+
+#define CHAIN_KEY(start, step1, with1, step2, with2, end) \
+  ((start) << 20 | (step1) << 16 | (with1) << 12 | (step2) << 8 | (with2) << 4 | (end))
+
+// Gives 0 if there is no such rule.
+static int chain_routine(ChainStart start, Step first, Step last, ChainEnd end) {
+  switch (CHAIN_KEY(start, first.step, first.with, last.step, last.with, end)) {
+#define ROUTINE(name) return RUN_##name;
+#define X(start, step1, with1, step2, with2, end)                                                 \
+  case CHAIN_KEY(FROM_##start, STEP_##step1, WITH_##with1, STEP_##step2, WITH_##with2, TO_##end): \
+    CHAIN_ROUTINE(start, step1, with1, step2, with2, end)
+    CHAINS(X)
+#undef X
+#undef ROUTINE
+  default: return 0;
+  }
+}
+
+static int finish_chain(const Run *run, ChainStart start, Step first, Step last) {
+  if (last.step == STEP_NONE) return 0;
+  int from = is_test(last.step) ? TO_JUMP : TO_FIELD;
+  int to = is_test(last.step) ? TO_JUMP : TO_REGISTER;
+  for (int end = from; end >= to; end--) {
+    int routine =
+        can_end(run, (ChainEnd)end) ? chain_routine(start, first, last, (ChainEnd)end) : 0;
+    if (routine) return routine;
+  }
+  return 0;
+}
+
+// The routine for the longest chain that starts the run, or 0.
+static int match_chain(Run run) {
+  const Instruction *head = upcoming(&run);
+  ChainStart start = FROM_REGISTER;
+  Source number = head->operands[1];
+  if (take_field(&run)) {
+    start = FROM_FIELD;
+  } else if (head->op == OP_MOVE && source_kind(number) != SOURCE_REGISTER) {
+    start = FROM_MEMORY;
+    take_instruction(&run);
+  } else if (source_kind(number) != SOURCE_REGISTER) {
+    number = head->operands[2];
+  }
+  Step first = take_step(&run, start == FROM_REGISTER ? number : last_result(&run));
+  if (first.step == STEP_NONE) return 0;
+
+  Run longer = run;
+  int routine = 0;
+  if (!is_test(first.step)) {
+    Step second = take_step(&longer, last_result(&run));
+    routine = finish_chain(&longer, start, first, second);
+  }
+  return routine ? routine : finish_chain(&run, start, (Step){STEP_NONE, WITH_R}, first);
+}
+
+// Puts a step's register operands where a chain can find them without knowing which side they are
+// on, in parts of the slot that its plain routine does not use.
+static void note_chain_operands(Slot *slot, const Instruction *instruction) {
+  const Source *operands = step_operands(instruction);
+  bool follows_left = slot->position > 0 && operands[0] == source_of(SOURCE_REGISTER, slot[-1].a);
+  uint16_t other = (uint16_t)source_index(operands[follows_left]);
+  if (operands == instruction->operands) {
+    slot->c = other;
+    return;
+  }
+  slot->d = other;
+  if (source_kind(operands[0]) != SOURCE_REGISTER) slot->b = slot->c;
+}
+
+void mt_fuse(Function *function, const Code *code) {
+  for (uint32_t i = 0; i < function->length; i++) {
+    const Instruction *instruction = &code->instructions.items[i];
+    ChainStep step = step_of((Opcode)instruction->op, true);
+    if (step != STEP_NONE) note_chain_operands(&function->slots[i], instruction);
+    bool may_start = step == STEP_NONE
+                         ? instruction->op == OP_GET_FIELD || instruction->op == OP_MOVE
+                         : !is_test(step);
+    Run run = {.function = function, .instructions = code->instructions.items, .next = i};
+    int routine = may_start ? match_chain(run) : 0;
+    if (routine) function->slots[i].routine = (uint16_t)routine;
+  }
+}

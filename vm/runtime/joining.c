@@ -1,0 +1,149 @@
+// Waiting for other tasks to end.
+#include "runtime/array.h"
+#include "runtime/ending.h"
+#include "runtime/vm.h"
+#include "runtime/waiting.h"
+
+bool mt_wait_is_within(mt_vm *vm, const Task *task, const Handle *other) {
+  // Ancestors are older, so the usual case, a parent that joins its child, needs no walk.
+  while (task->age > other->task->age) {
+    task = task_parent(task)->task;
+    charge(&vm->budget, 1);
+  }
+  return task == other->task;
+}
+
+// Gives nil if the task may wait for this value.
+static inline Value check_awaited(mt_vm *vm, Task *task, Value awaited, const char *verb) {
+  if (UNLIKELY(!is_handle(awaited)))
+    return mt_fail(vm, "cannot %s %v: it is not a task", verb, awaited);
+  Handle *handle = as_handle(awaited);
+  if (handle_is_alive(handle) && !task_is(task, TASK_ENDED) &&
+      mt_wait_is_within(vm, task, handle)) {
+    return mt_fail(vm, "a task cannot %s %s", verb,
+                   handle->task == task ? "itself" : "an ancestor");
+  }
+  return NIL;
+}
+
+Value mt_wait_children(mt_vm *vm, Task *task) {
+  // Its wake-up runs this again, as a child may have been added meanwhile.
+  if (!task_children(task)) return NIL;
+  if (!can_pause(task)) return mt_cannot_pause(vm);
+  block(task, WAIT_CHILDREN);
+  return SWITCH_TASK;
+}
+
+// Gives the task a watch over these, which blocks it until `awaited` of them have ended.
+static Value start_watch(mt_vm *vm, Task *task, Wait wait, const Value *handles, uint32_t count,
+                         uint32_t awaited) {
+  if (awaited > 0 && !can_pause(task)) return mt_cannot_pause(vm);
+  if ((uint64_t)count * sizeof(Watcher) > INT32_MAX) return NO_MEMORY;
+  Watch *watch =
+      new_object(&vm->heap, sizeof(Watch) + count * sizeof(Watcher), OBJECT_WATCH, 0, count);
+  if (!watch) return NO_MEMORY;
+  *watch = (Watch){watch->header, .waiter = task, .awaited = awaited};
+  for (uint32_t i = 0; i < count; i++) {
+    Handle *handle = as_handle(handles[i]);
+    watch->watchers[i] = (Watcher){.handle = handle, .watch = watch};
+    if (!handle_is_alive(handle) && !watch->winner) watch->winner = handle;
+    if (handle_is_alive(handle) && awaited > 0)
+      link_push(&handle->watchers, &watch->watchers[i].link);
+  }
+  if (awaited == 0) {
+    watch->earlier_wait = task->wait == WAIT_START ? WAIT_NONE : task->wait;
+    watch->earlier_due = task->due;
+  }
+  task->wait = (uint8_t)wait;
+  task->watch = watch;
+  if (awaited == 0) return NIL;
+  block(task, wait);
+  return SWITCH_TASK;
+}
+
+static void stop_watching(Watch *watch) {
+  for (uint32_t i = 0; i < watch->header.count; i++) {
+    if (watch->watchers[i].link.back) link_remove(&watch->watchers[i].link);
+  }
+}
+
+static void drop_watch(Task *task) {
+  task->wait = task->watch->earlier_wait;
+  task->due = task->watch->earlier_due;
+}
+
+// Checks each, and counts the live ones.
+static Value check_all(mt_vm *vm, Task *task, const Value *awaited, uint32_t count,
+                       const char *verb, uint32_t *alive) {
+  charge(&vm->budget, count);
+  for (uint32_t i = 0; i < count; i++) {
+    if (is_interruption(check_awaited(vm, task, awaited[i], verb))) return FAILED;
+    *alive += handle_is_alive(as_handle(awaited[i]));
+  }
+  return NIL;
+}
+
+// This runs again when the task wakes, and then finds its watch.
+static Value join_all(mt_vm *vm, Task *task, const Array *joined) {
+  const Watch *watch = task->wait == WAIT_ALL ? task->watch : NULL;
+  uint32_t count = watch ? watch->header.count : array_length(joined);
+  if (!watch) {
+    uint32_t alive = 0;
+    if (is_interruption(check_all(vm, task, joined->items, count, "join", &alive))) return FAILED;
+    if (alive > 0) return start_watch(vm, task, WAIT_ALL, joined->items, count, alive);
+  }
+  Array *results = mt_array_new(&vm->heap, count);
+  if (!results) return NO_MEMORY;
+  for (uint32_t i = 0; i < count; i++) {
+    array_add(results, (watch ? watch->watchers[i].handle : as_handle(joined->items[i]))->value);
+  }
+  if (watch) drop_watch(task);
+  return tagged_value(TAG_ARRAY, results);
+}
+
+Value mt_wait_join(mt_vm *vm, Task *task, Value joined) {
+  if (is_array(joined)) return join_all(vm, task, as_array(joined));
+  if (is_interruption(check_awaited(vm, task, joined, "join"))) return FAILED;
+  Handle *handle = as_handle(joined);
+  if (!handle_is_alive(handle)) return handle->value;
+  if (UNLIKELY(!can_pause(task))) return mt_cannot_pause(vm);
+  block(task, WAIT_TASK);
+  link_push(&handle->joiners, &task->link);
+  return SWITCH_TASK;
+}
+
+// This runs again when the task wakes, and after each loser that has `defer` blocks.
+Value mt_wait_race(mt_vm *vm, Task *task, const Value *contestants, uint32_t count) {
+  if (task->wait != WAIT_RACE) {
+    uint32_t alive = 0;
+    if (count == 0) return mt_fail(vm, "a race needs at least one task");
+    if (is_interruption(check_all(vm, task, contestants, count, "race", &alive))) return FAILED;
+    Value outcome = start_watch(vm, task, WAIT_RACE, contestants, count, alive == count);
+    if (is_interruption(outcome)) return outcome;
+  }
+  Watch *watch = task->watch;
+  while (watch->cancelled < watch->header.count) {
+    if (mt_ending_cancel(vm, watch->watchers[watch->cancelled++].handle)) return SWITCH_TASK;
+  }
+  drop_watch(task);
+  return watch->winner->value;
+}
+
+void mt_wait_announce_end(mt_vm *vm, Handle *handle) {
+  wake_all_with(&vm->scheduler, &handle->joiners, handle->value);
+  while (handle->watchers) {
+    Watch *watch = OWNER_OF(handle->watchers, Watcher, link)->watch;
+    link_remove(handle->watchers);
+    if (--watch->awaited > 0) continue;
+    watch->winner = handle;
+    stop_watching(watch);
+    wake(&vm->scheduler, watch->waiter);
+  }
+}
+
+void mt_wait_abandon(mt_vm *vm, Task *task) {
+  if (task->wait == WAIT_QUEUE) mt_wait_leave_queue(vm, task);
+  if (task->wait == WAIT_ALL || task->wait == WAIT_RACE) stop_watching(task->watch);
+  if (task->link.back) link_remove(&task->link);
+  task->wait = WAIT_NONE;
+}

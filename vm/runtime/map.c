@@ -1,0 +1,163 @@
+// The index has twice as many places as there are entries, and is probed linearly. A place holds
+// an entry's position plus one in its low bits, and the top of the key's hash in the rest.
+#include "runtime/map.h"
+
+#include "runtime/text.h"
+
+#define PLACE_EMPTY 0U
+#define PLACE_VACATED UINT32_MAX
+
+enum { FIRST_MAP_CAPACITY = 4 };
+
+#define MAP_BYTES_PER_ENTRY (sizeof(MapEntry) + 2 * sizeof(uint32_t))
+#define MAX_MAP_CAPACITY SMALLER((size_t)1 << 29, SIZE_MAX / 4 / MAP_BYTES_PER_ENTRY)
+
+static uint32_t *map_index(const Map *map) { return (uint32_t *)(map->entries + map->capacity); }
+static uint32_t index_mask(const Map *map) { return map->capacity * 2 - 1; }
+
+// 0 and -0 are one key.
+static Value normal_key(Value key) { return is_same(key, real_value(-0.0)) ? real_value(0) : key; }
+
+static inline uint32_t key_hash(const Heap *heap, Value key) {
+  if (is_string(key)) return string_hash(heap, as_string(key));
+  return (uint32_t)hash_word(heap->hash_seed, key.bits);
+}
+
+ALWAYS_INLINE uint32_t *find_place(const Map *map, Value key, uint32_t hash) {
+  if (map_length(map) == 0) return NULL;
+  uint32_t *index = map_index(map);
+  uint32_t mask = index_mask(map);
+  for (uint32_t at = hash & mask; index[at] != PLACE_EMPTY; at = (at + 1) & mask) {
+    if (((index[at] ^ hash) & ~mask) != 0 || index[at] == PLACE_VACATED) continue;
+    Value other = map->entries[(index[at] & mask) - 1].key;
+    if (is_same(key, other) || (is_string(key) && values_equal(key, other))) return &index[at];
+  }
+  return NULL;
+}
+
+static MapEntry *entry_at(const Map *map, const uint32_t *place) {
+  return place ? &map->entries[(*place & index_mask(map)) - 1] : NULL;
+}
+
+MapEntry *mt_map_find(const Heap *heap, const Map *map, Value key) {
+  key = normal_key(key);
+  return entry_at(map, find_place(map, key, key_hash(heap, key)));
+}
+
+// There must be room, and the key must be new.
+static inline void add_entry(Map *map, MapEntry entry, uint32_t hash) {
+  uint32_t *index = map_index(map);
+  uint32_t mask = index_mask(map);
+  uint32_t at = hash & mask;
+  while (index[at] != PLACE_EMPTY && index[at] != PLACE_VACATED) at = (at + 1) & mask;
+  map->entries[map->used++] = entry;
+  index[at] = (hash & ~mask) | map->used;
+  map->header.count++;
+}
+
+void mt_map_release(Heap *heap, Map *map) {
+  free_block(heap, map->entries, map->capacity * MAP_BYTES_PER_ENTRY);
+}
+
+// Gives `map` new storage that holds the entries of `from`, which may be the same map. They only
+// move to lower positions, as the collector's slices require.
+static bool rebuild(Heap *heap, Map *map, const Map *from, size_t room) {
+  if (room > MAX_MAP_CAPACITY) return false;
+  uint32_t capacity = FIRST_MAP_CAPACITY;
+  while (capacity < room) capacity *= 2;
+  Map built = {.header = map->header, .capacity = capacity, .next_serial = from->next_serial};
+  built.entries = new_block(heap, capacity * MAP_BYTES_PER_ENTRY);
+  if (!built.entries) return false;
+  built.header.count = 0;
+  memset(map_index(&built), 0, (size_t)capacity * 2 * sizeof(uint32_t));
+  EACH_ENTRY(entry, from) add_entry(&built, *entry, key_hash(heap, entry->key));
+  mt_map_release(heap, map);
+  *map = built;
+  return true;
+}
+
+Map *mt_map_new(Heap *heap, size_t capacity) {
+  Map *map = new_object(heap, sizeof(Map), OBJECT_MAP, 0, 0);
+  if (!map) return NULL;
+  *map = (Map){.header = map->header};
+  return capacity == 0 || rebuild(heap, map, map, capacity) ? map : NULL;
+}
+
+Map *mt_map_copy(Heap *heap, const Map *map) {
+  Map *copy = mt_map_new(heap, 0);
+  return copy && rebuild(heap, copy, map, map_length(map)) ? copy : NULL;
+}
+
+bool mt_map_set(Heap *heap, Map *map, Value key, Value item) {
+  key = normal_key(key);
+  uint32_t hash = key_hash(heap, key);
+  MapEntry *entry = entry_at(map, find_place(map, key, hash));
+  if (entry) {
+    overwrite(heap, &entry->item, item);
+    return true;
+  }
+  size_t length = map_length(map);
+  if (map->used == map->capacity && !rebuild(heap, map, map, length + length / 2 + 1)) return false;
+  add_entry(map, (MapEntry){key, item, map->next_serial++}, hash);
+  return true;
+}
+
+Value mt_map_remove(Heap *heap, Map *map, Value key) {
+  key = normal_key(key);
+  uint32_t *place = find_place(map, key, key_hash(heap, key));
+  if (!place) return NIL;
+  MapEntry *entry = entry_at(map, place);
+  Value item = entry->item;
+  *place = PLACE_VACATED;
+  overwrite(heap, &entry->key, UNSET);
+  overwrite(heap, &entry->item, NIL);
+  map->header.count--;
+  while (map->first < map->used && is_unset(map->entries[map->first].key)) map->first++;
+  // A walk must not cost more than the entries that are left. If this is refused, it is only
+  // slower.
+  if (map->used / 4 > map_length(map) + 8) rebuild(heap, map, map, (size_t)map_length(map) * 2);
+  return item;
+}
+
+void mt_map_clear(Heap *heap, Map *map) {
+  if (heap->phase == COLLECTOR_MARKING) {
+    EACH_ENTRY(entry, map) {
+      shade_value(heap, entry->key);
+      shade_value(heap, entry->item);
+    }
+  }
+  // A map that was well filled is likely to be filled again.
+  if (map->used > map->capacity / 4) {
+    memset(map_index(map), 0, (size_t)map->capacity * 2 * sizeof(uint32_t));
+  } else {
+    mt_map_release(heap, map);
+    map->entries = NULL;
+    map->capacity = 0;
+  }
+  map->header.count = map->used = map->first = map->walked = 0;
+}
+
+static uint32_t position_of_serial(const Map *map, uint64_t serial) {
+  uint32_t guess = map->walked;
+  if (guess > 0 && guess <= map->used && map->entries[guess - 1].serial + 1 == serial) return guess;
+  uint32_t low = map->first;
+  uint32_t high = serial == 0 ? low : map->used;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (map->entries[middle].serial < serial) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+MapEntry *mt_map_next(Map *map, uint64_t serial) {
+  for (uint32_t at = position_of_serial(map, serial); at < map->used; at++) {
+    if (is_unset(map->entries[at].key)) continue;
+    map->walked = at + 1;
+    return &map->entries[at];
+  }
+  return NULL;
+}

@@ -1,0 +1,37 @@
+// Maps, which keep insertion order. A key is never nil or NaN: see `is_map_key`.
+#ifndef MT_RUNTIME_MAP_H
+#define MT_RUNTIME_MAP_H
+
+#include "runtime/heap.h"
+
+static inline uint32_t map_length(const Map *map) { return map->header.count; }
+
+static inline bool is_map_key(Value key) {
+  return !is_nil(key) && !is_same(key, NAN_VALUE) && !is_unset(key);
+}
+
+// Gives NULL if there is no memory.
+Map *mt_map_new(Heap *heap, size_t capacity);
+Map *mt_map_copy(Heap *heap, const Map *map);
+
+// Gives NULL if the key is missing.
+MapEntry *mt_map_find(const Heap *heap, const Map *map, Value key);
+
+bool mt_map_set(Heap *heap, Map *map, Value key, Value item);
+
+// Gives the item, or nil.
+Value mt_map_remove(Heap *heap, Map *map, Value key);
+
+void mt_map_clear(Heap *heap, Map *map);
+
+// The first entry whose serial is at least this one, or NULL.
+MapEntry *mt_map_next(Map *map, uint64_t serial);
+
+void mt_map_release(Heap *heap, Map *map);
+
+#define EACH_ENTRY(entry, map)                                                              \
+  for (uint32_t entry##_at = (map)->first; entry##_at < (map)->used; entry##_at++)          \
+    for (MapEntry *entry = &(map)->entries[entry##_at]; (entry) && !is_unset((entry)->key); \
+         (entry) = NULL)
+
+#endif

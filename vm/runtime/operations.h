@@ -1,0 +1,171 @@
+// What each instruction means. The interpreter has the quick, common cases, built from the inline
+// functions here, and leaves everything else to `mt_execute`.
+#ifndef MT_RUNTIME_OPERATIONS_H
+#define MT_RUNTIME_OPERATIONS_H
+
+#include "base/arithmetic.h"
+#include "runtime/task.h"
+
+// Runs the instruction at the task's `pc`, which the interpreter has passed over or which ran out
+// of memory, and moves the task on. Gives nil or an interruption.
+Value mt_execute(mt_vm *vm, Task *task);
+
+// NaN unless both are numbers that the operator takes.
+ALWAYS_INLINE double calculate(Opcode op, Value left, Value right) {
+  double a = as_number(left);
+  double b = as_number(right);
+  switch (op) {
+  case OP_ADD: return number_add(a, b);
+  case OP_SUBTRACT: return number_subtract(a, b);
+  case OP_MULTIPLY: return number_multiply(a, b);
+  case OP_DIVIDE: return number_divide(a, b);
+  case OP_REMAINDER: return number_remainder(a, b);
+  case OP_BIT_AND: return number_bit_and(a, b);
+  case OP_BIT_OR: return number_bit_or(a, b);
+  case OP_BIT_XOR: return number_bit_xor(a, b);
+  case OP_SHIFT_LEFT: return number_shift_left(a, b);
+  case OP_SHIFT_RIGHT: return number_shift_right(a, b);
+  case OP_NEGATE: return -a;
+  default: return number_bit_not(a);
+  }
+}
+
+// Whether one of the four branches on order jumps.
+ALWAYS_INLINE bool order_jumps(Opcode op, double left, double right) {
+  bool holds = op == OP_IF_LESS || op == OP_UNLESS_LESS ? left < right : left <= right;
+  return holds == (op == OP_IF_LESS || op == OP_IF_AT_MOST);
+}
+
+// ---- Fields and items
+
+// Finds the field if the value is of the struct that this instruction last met.
+ALWAYS_INLINE bool find_cached_field(Value value, const Slot *slot, Value **field) {
+  uint64_t address = value.bits ^ tagged_value(TAG_INSTANCE, NULL).bits;
+  Instance *instance = (Instance *)(uintptr_t)address;
+  if (UNLIKELY(address >> TAG_SHIFT != 0 || instance->header.shape != slot->cache.shape))
+    return false;
+  *field = &instance->fields[slot->cache.field];
+  return true;
+}
+
+ALWAYS_INLINE bool find_array_item(Value array, Value index, Value **item) {
+  uint64_t at = as_index(index);
+  if (UNLIKELY(!is_array(array) || at >= as_array(array)->header.count)) return false;
+  *item = &as_array(array)->items[at];
+  return true;
+}
+
+// These give the result or an interruption.
+Value mt_get_index(mt_vm *vm, Value container, Value key);
+Value mt_set_index(mt_vm *vm, Value container, Value key, Value item);
+Value mt_get_field(mt_vm *vm, Value object, Slot *slot);
+Value mt_set_field(mt_vm *vm, Value object, Slot *slot, Value value);
+
+// Fills in the function to call and its receiver.
+Value mt_get_method(mt_vm *vm, Value object, uint32_t member, Value callee[2]);
+
+// Gives an index below `limit` as a number, or fails with the reason that it is none.
+Value mt_check_index(mt_vm *vm, Value container, Value index, size_t limit);
+
+// Gives nil if the value can be a map's key.
+Value mt_check_key(mt_vm *vm, Value key);
+
+// ---- Making objects, given the memory
+
+ALWAYS_INLINE void copy_values(Value *to, const Value *from, size_t count) {
+  for (size_t i = 0; i < count; i++) to[i] = from[i];
+}
+
+static inline size_t instance_size(size_t fields) {
+  return sizeof(Instance) + fields * sizeof(Value);
+}
+static inline size_t closure_size(size_t captures) {
+  return sizeof(Closure) + captures * sizeof(Value);
+}
+
+ALWAYS_INLINE Value fill_instance(Heap *heap, Instance *instance, const Slot *slot,
+                                  const Value *base) {
+  init_object(heap, instance, OBJECT_INSTANCE, slot->b, slot->d);
+  copy_values(instance->fields, base + slot->c, slot->d);
+  return tagged_value(TAG_INSTANCE, instance);
+}
+
+ALWAYS_INLINE Value fill_closure(Heap *heap, Closure *closure, const Slot *slot,
+                                 const Value *base) {
+  init_object(heap, closure, OBJECT_CLOSURE, 0, slot->d);
+  closure->function = slot->function;
+  copy_values(closure->captures, base + slot->c, slot->d);
+  return tagged_value(TAG_CLOSURE, closure);
+}
+
+ALWAYS_INLINE Value fill_cell(Heap *heap, Cell *cell, Value value) {
+  init_object(heap, cell, OBJECT_CELL, 0, 0);
+  cell->value = value;
+  return tagged_value(TAG_OTHER, cell);
+}
+
+// ---- Loops. Counters are the bits of a value, and every use checks them, so whatever bytecode
+// does they stay numbers.
+
+#define MOST_TURNS ((UINT64_C(1) << 52) - 1)
+
+// How many whole k from 0 up are below `steps`, allowing for rounding.
+ALWAYS_INLINE Value turns_in(double steps) {
+  steps -= 1e-9;
+  if (UNLIKELY(!(steps > 0))) return (Value){0};
+  if (UNLIKELY(steps >= (double)MOST_TURNS)) return (Value){MOST_TURNS};
+  int64_t whole = (int64_t)steps;
+  return (Value){(uint64_t)whole + ((double)whole < steps)};
+}
+
+// Gives false if a bound is no number, or the step is 0. `state` may overlap `bounds`.
+ALWAYS_INLINE bool start_range(Value *state, const Value *bounds) {
+  Value start = bounds[0];
+  Value end = bounds[1];
+  Value step = bounds[2];
+  if (UNLIKELY(!is_number(start) || !is_number(end) || !is_number(step) || as_number(step) == 0))
+    return false;
+  state[0].bits = 0;
+  state[1] = turns_in((as_number(end) - as_number(start)) / as_number(step));
+  state[2] = start;
+  state[3] = step;
+  return true;
+}
+
+// Takes a turn, if the state has one left, and gives its number.
+ALWAYS_INLINE bool next_turn(Value *state, uint64_t turns, double *turn) {
+  uint64_t taken = state[0].bits;
+  if (UNLIKELY(taken >= (turns & MOST_TURNS))) return false;
+  state[0].bits = taken + 1;
+  *turn = (double)(int64_t)taken;
+  return true;
+}
+
+// Gives the next key (or index) and item of any container: true, false or an interruption.
+Value mt_next_pair(mt_vm *vm, Value *state, Value *key, Value *item);
+
+// ---- Calls
+
+// Whether a call with its registers at `base` needs only `enter_function`.
+ALWAYS_INLINE bool can_enter(const Task *task, const Function *function, const Value *base,
+                             uint32_t count) {
+  return (LIKELY(count == function->most) ||
+          (count >= function->fewest && count < function->most)) &&
+         LIKELY(stack_has_room(task, base, function->register_count));
+}
+
+// The callee is in the register below `base`, if it is a closure.
+ALWAYS_INLINE void enter_function(const Function *function, Value *base, uint32_t count,
+                                  const Slot *return_to) {
+  for (; UNLIKELY(count < function->most); count++) base[count] = UNSET;
+  if (function->is_closure) base[count] = base[-1];
+  base[-1] = address_value(return_to);
+}
+
+// Makes any of the four calls.
+Value mt_call_function(mt_vm *vm, Task *task);
+
+// SPAWN and SPAWN_IN. Gives the instruction's result, which is nil if nothing reads it.
+Value mt_spawn_child(mt_vm *vm, Task *task);
+
+#endif

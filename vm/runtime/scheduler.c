@@ -1,0 +1,199 @@
+#include "runtime/scheduler.h"
+
+#include "runtime/collector.h"
+#include "runtime/ending.h"
+#include "runtime/vm.h"
+#include "runtime/woken.h"
+
+// The ready array has this much room past its end: for the root, and for prefetching.
+enum { READY_PADDING = READY_LOOKAHEAD + 2 };
+
+static void set_ready_end(Scheduler *s, Task **end) {
+  s->end = end;
+  *end = s->root;
+}
+
+static bool reserve_ready(mt_vm *vm, size_t size) {
+  Scheduler *s = &vm->scheduler;
+  ptrdiff_t kept = s->kept - s->ready.items;
+  ptrdiff_t cursor = s->cursor - s->ready.items;
+  ptrdiff_t end = s->end - s->ready.items;
+  if (!LIST_RESERVE(&vm->memory, &s->ready, size + READY_PADDING)) return false;
+  s->kept = s->ready.items + kept;
+  s->cursor = s->ready.items + cursor;
+  s->end = s->ready.items + end;
+  return true;
+}
+
+// Makes room for one more record.
+static NEVER_INLINE bool make_room(mt_vm *vm) {
+  Scheduler *s = &vm->scheduler;
+  // Tasks that have come and gone in this frame leave a gap. The running task keeps its place.
+  if (s->cursor - s->kept > (s->end - s->ready.items) / 2 + 1) {
+    size_t waiting = (size_t)(s->end - s->cursor);
+    s->cursor = memmove(s->kept + 1, s->cursor, waiting * sizeof(Task *));
+    set_ready_end(s, s->cursor + waiting);
+  }
+  return reserve_ready(vm, LARGER(s->record_count, (size_t)(s->end - s->ready.items)) + 1) &&
+         LIST_RESERVE(&vm->memory, &s->woken, (size_t)s->ready.capacity);
+}
+
+bool mt_scheduler_init(mt_vm *vm) {
+  Scheduler *s = &vm->scheduler;
+  s->root = mt_task_new(&vm->heap, 1);
+  if (!s->root) return false;
+  s->root->kin = NULL;
+  s->root->pc = &vm->launcher->slots[0];
+  s->root->registers[0] = NIL;
+  s->root->age = 0;
+  s->next_age = 1;
+  block(s->root, WAIT_FOREVER);
+  if (!need_handle(&vm->heap, s->root) || !LIST_RESERVE(&vm->memory, &s->ready, 64)) return false;
+  s->kept = s->cursor = s->ready.items;
+  set_ready_end(s, s->ready.items);
+  return make_room(vm);
+}
+
+void mt_scheduler_free(mt_vm *vm) {
+  LIST_FREE(&vm->memory, &vm->scheduler.ready);
+  LIST_FREE(&vm->memory, &vm->scheduler.woken);
+}
+
+Task *mt_scheduler_add(mt_vm *vm, Handle *parent, size_t size) {
+  Scheduler *s = &vm->scheduler;
+  size_t entries = LARGER(s->record_count, (size_t)(s->end - s->ready.items));
+  if (UNLIKELY(entries + READY_PADDING >= SMALLER(s->ready.capacity, s->woken.capacity)) &&
+      !make_room(vm)) {
+    return NULL;
+  }
+  Task *task = mt_task_new(&vm->heap, size);
+  if (!task) return NULL;
+  task->kin = parent;
+  task->age = s->next_age++;
+  link_push(&parent->children, &task->sibling);
+  s->record_count++;
+  s->live_count++;
+  s->peak_count = LARGER(s->peak_count, s->live_count);
+
+  if (UNLIKELY(task_is(parent->task, TASK_FROZEN))) {
+    task_set(task, TASK_FROZEN);
+  } else {
+    task->pass = vm->heap.color;
+    *s->end = task;
+    set_ready_end(s, s->end + 1);
+  }
+  return task;
+}
+
+static void free_if_forgotten(mt_vm *vm, Task *task) {
+  if ((task->flags & (TASK_RELEASED | TASK_IN_READY | TASK_IN_WOKEN)) != TASK_RELEASED) return;
+  vm->scheduler.record_count--;
+  pool_give(&vm->heap.tasks, task);
+}
+
+void mt_scheduler_release(mt_vm *vm, Task *task) {
+  if (task_is(task, TASK_SPILLED)) mt_task_drop_stack(&vm->heap, task);
+  if (task_handle(task)) task->kin->task = NULL;
+  task_set(task, TASK_RELEASED);
+  free_if_forgotten(vm, task);
+}
+
+// Drops one of the task's entries, and says whether it is ready.
+static inline bool claim_entry(mt_vm *vm, Task *task, TaskFlag entry) {
+  task_clear(task, entry);
+  if (LIKELY(!task_is(task, TASK_BLOCKED | TASK_FROZEN | TASK_ENDED))) return true;
+  free_if_forgotten(vm, task);
+  return false;
+}
+
+// How many of the first `count` ready tasks are older than `age`. It searches from the end, in
+// strides that double, so that it looks at few tasks whether there are many to merge or not.
+static size_t count_older(Task *const *ready, size_t count, uint64_t age) {
+  size_t stride = 1;
+  for (; stride <= count && ready[count - stride]->age > age; stride *= 2) count -= stride;
+  for (stride /= 2; stride > 0; stride /= 2) {
+    if (stride <= count && ready[count - stride]->age > age) count -= stride;
+  }
+  return count;
+}
+
+static void merge_into_ready(Scheduler *s, const Woken *woken, size_t count) {
+  Task **ready = s->ready.items;
+  size_t unmoved = (size_t)(s->end - ready);
+  set_ready_end(s, s->end + count);
+  for (; count > 0; count--) {
+    size_t older = count_older(ready, unmoved, woken[count - 1].age);
+    if (older < unmoved)
+      memmove(ready + older + count, ready + older, (unmoved - older) * sizeof *ready);
+    ready[older + count - 1] = woken[count - 1].task;
+    unmoved = older;
+  }
+}
+
+void mt_scheduler_start_frame(mt_vm *vm) {
+  Scheduler *s = &vm->scheduler;
+  WokenList between_frames = s->woken;
+  WokenList empty = {.items = s->woken.items, .capacity = s->woken.capacity};
+  s->woken = empty;
+  for (uint32_t i = between_frames.first; i < between_frames.count; i++) {
+    Task *task = between_frames.items[i].task;
+    if (claim_entry(vm, task, TASK_IN_WOKEN)) admit_sleeper(s, task);
+  }
+  mt_timers_advance(vm);
+  if (s->woken.count == 0) return;
+  mt_woken_sort(s->woken.items, s->woken.count);
+  merge_into_ready(s, s->woken.items, s->woken.count);
+  s->woken = empty;
+}
+
+void mt_scheduler_end_frame(Scheduler *s) {
+  set_ready_end(s, s->kept);
+  s->kept = s->cursor = s->ready.items;
+}
+
+static inline Task *start_turn(mt_vm *vm, Task *task) {
+  if (UNLIKELY(scanned_color(task) != vm->heap.color)) mt_collector_scan_task(&vm->heap, task);
+  return vm->scheduler.running = task;
+}
+
+Task *mt_scheduler_next_urgent(mt_vm *vm) {
+  Scheduler *s = &vm->scheduler;
+  s->running = NULL;
+  while (s->urgent) {
+    Task *task = linked_task(s->urgent);
+    link_remove(&task->link);
+    if (task_is(task, TASK_UNWINDING)) {
+      if (!mt_ending_unwind(vm, task)) continue;
+    } else if (task->wait == WAIT_START && task_is(task, TASK_FROZEN)) {
+      continue;
+    }
+    return start_turn(vm, task);
+  }
+  return NULL;
+}
+
+Task *mt_scheduler_next(mt_vm *vm) {
+  Scheduler *s = &vm->scheduler;
+  if (UNLIKELY(s->urgent) && mt_scheduler_next_urgent(vm)) return s->running;
+  WokenList *woken = &s->woken;
+  if (woken->settled < woken->count) mt_woken_settle(woken);
+  for (;;) {
+    // On a tie the woken entry goes first, so a task never has both a pass and such an entry.
+    uint64_t oldest_woken = woken->count > 0 ? woken->items[woken->first].age : UINT64_MAX;
+    if (s->cursor < s->end && (*s->cursor)->age < oldest_woken) {
+      Task *task = *s->cursor++;
+      if (!claim_entry(vm, task, TASK_IN_READY)) continue;
+      bool overdrawn = is_overdrawn(&vm->budget);
+      if (UNLIKELY(overdrawn)) mt_budget_grant_turn(&vm->budget);
+      s->unrivalled_below = overdrawn ? 0 : oldest_woken;
+      task->pass = vm->heap.color;
+      return start_turn(vm, task);
+    }
+    if (woken->count == 0) return s->running = NULL;
+    Task *task = woken_take(woken);
+    if (claim_entry(vm, task, TASK_IN_WOKEN)) {
+      if (woken->count == 0 && !is_overdrawn(&vm->budget)) s->unrivalled_below = UINT64_MAX;
+      return start_turn(vm, task);
+    }
+  }
+}

@@ -1,0 +1,113 @@
+// Waiting for time to pass, and stopping a task's time.
+#include "runtime/vm.h"
+#include "runtime/waiting.h"
+
+Value mt_cannot_pause(mt_vm *vm) { return mt_fail(vm, "cannot pause inside a `defer` block"); }
+
+static bool has_timer(const Task *task) {
+  return task->wait == WAIT_FRAMES || task->wait == WAIT_SECONDS;
+}
+
+// The present, in the units of the task's `due`.
+static int64_t present_for(const Clock *clock, const Task *task) {
+  return task->wait == WAIT_FRAMES ? clock->frame : clock->now;
+}
+
+// Only the sleep's length is kept while the task is frozen.
+static inline Value sleep_for(mt_vm *vm, Task *task, Wait wait, int64_t length) {
+  if (UNLIKELY(!can_pause(task))) return mt_cannot_pause(vm);
+  block(task, wait);
+  task->due = length;
+  if (has_timer(task) && !task_is(task, TASK_FROZEN)) {
+    task->due += present_for(&vm->clock, task);
+    mt_timers_add(&vm->timers, task);
+  }
+  task->pc++;
+  return SWITCH_TASK;
+}
+
+// For a length that is not more than 0.
+static Value no_sleep(mt_vm *vm, Value length) {
+  if (as_number(length) <= 0) return NIL;
+  return mt_fail(vm, "`sleep` needs a length of time, not %v", length);
+}
+
+Value mt_wait_frames(mt_vm *vm, Task *task, Value frames) {
+  double count = as_number(frames);
+  if (UNLIKELY(!(count > 0))) return no_sleep(vm, frames);
+  if (UNLIKELY(count > (double)(LAST_FRAME - vm->clock.frame))) {
+    return sleep_for(vm, task, WAIT_FOREVER, 0);
+  }
+  int64_t whole = (int64_t)count;
+  return sleep_for(vm, task, WAIT_FRAMES, whole + ((double)whole < count));
+}
+
+Value mt_wait_seconds(mt_vm *vm, Task *task, Value seconds) {
+  if (UNLIKELY(!(as_number(seconds) > 0))) return no_sleep(vm, seconds);
+  int64_t now = vm->clock.now;
+  int64_t length = ticks_of(&vm->clock, as_number(seconds));
+  if (task->wait == WAIT_SECONDS && length < LAST_TICK) {
+    length += task_is(task, TASK_FROZEN) ? task->due : task->due - now;
+  }
+  if (length >= LAST_TICK - now - TICKS_PER_FRAME) return sleep_for(vm, task, WAIT_FOREVER, 0);
+  return sleep_for(vm, task, WAIT_SECONDS, LARGER(length, 0));
+}
+
+Value mt_wait_publishing(mt_vm *vm, Task *task, Value published) {
+  if (!can_pause(task)) return mt_cannot_pause(vm);
+  Handle *handle = need_handle(&vm->heap, task);
+  if (!handle) return NO_MEMORY;
+  overwrite(&vm->heap, &handle->value, published);
+  return sleep_for(vm, task, WAIT_FRAMES, 1);
+}
+
+static void freeze(mt_vm *vm, Task *task) {
+  take_pass(&vm->scheduler, task);
+  task_set(task, TASK_FROZEN);
+  if (task->wait == WAIT_QUEUE) mt_wait_leave_queue(vm, task);
+  if (!has_timer(task)) return;
+  if (task_is(task, TASK_BLOCKED)) link_remove(&task->link);
+  task->due -= present_for(&vm->clock, task);
+  // It has yielded, and its entry in the ready array will come up too early.
+  if (task->wait == WAIT_FRAMES && task->due > 0) task_set(task, TASK_BLOCKED);
+}
+
+static void thaw(mt_vm *vm, Task *task) {
+  task_clear(task, TASK_FROZEN);
+  if (has_timer(task)) task->due = SMALLER(task->due + present_for(&vm->clock, task), LAST_TICK);
+  if (!task_is(task, TASK_BLOCKED)) {
+    wake(&vm->scheduler, task);
+  } else if (has_timer(task)) {
+    mt_timers_add(&vm->timers, task);
+  }
+}
+
+// Applies a change to `top` and to those of its descendants that no other pause holds.
+static void change_tree(mt_vm *vm, Task *top, void (*change)(mt_vm *vm, Task *task)) {
+  for (Task *task = top; task;) {
+    bool is_held = task != top && task_handle(task) && task->kin->header.count > 0;
+    if (!is_held) change(vm, task);
+    charge(&vm->budget, 1);
+    task = next_in_tree(task, top, !is_held);
+  }
+}
+
+Value mt_wait_pause(mt_vm *vm, Handle *handle) {
+  if (!handle_is_alive(handle)) return NIL;
+  if (handle->header.count == UINT32_MAX) return mt_fail(vm, "the task is paused too many times");
+  handle->header.count++;
+  if (!task_is(handle->task, TASK_FROZEN)) change_tree(vm, handle->task, freeze);
+
+  // A task that has frozen itself stops here if it can, and otherwise at its next pause.
+  Task *caller = vm->scheduler.running;
+  if (!caller || !task_is(caller, TASK_FROZEN) || !can_pause(caller)) return NIL;
+  if (!mt_wait_is_within(vm, caller, handle)) return NIL;
+  if (caller->wait == WAIT_START) caller->wait = WAIT_NONE;
+  return PAUSE_AFTER;
+}
+
+void mt_wait_resume(mt_vm *vm, Handle *handle) {
+  if (!handle_is_alive(handle) || handle->header.count == 0 || --handle->header.count > 0) return;
+  if (handle->parent && task_is(handle->parent->task, TASK_FROZEN)) return;
+  change_tree(vm, handle->task, thaw);
+}

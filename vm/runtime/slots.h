@@ -1,0 +1,68 @@
+// Executed code. The loader makes one slot for each stored instruction, so positions map one to
+// one, and nothing here is ever stored.
+#ifndef MT_RUNTIME_SLOTS_H
+#define MT_RUNTIME_SLOTS_H
+
+#include "bytecode/opcodes.h"
+#include "runtime/fusion_rules.h"
+#include "runtime/object.h"
+
+// Each stored opcode has a routine for when all its operands are registers, and one more for each
+// operand that may be in memory (a constant or a global): RUN_ADD, RUN_ADD_B, RUN_ADD_C.
+#define SECOND_OF(first, second, ...) second
+#define EXPANDED_SECOND_OF(...) SECOND_OF(__VA_ARGS__)
+#define PROBE_SOURCE ~, ROUTINE
+#define NO_ROUTINE(name)
+#define IF_SOURCE(kind) EXPANDED_SECOND_OF(PROBE_##kind, NO_ROUTINE, ~)
+#define ROUTINES_OF(name, flow, a, b, c, d) \
+  ROUTINE(name)                             \
+  IF_SOURCE(a)(name##_A) IF_SOURCE(b)(name##_B) IF_SOURCE(c)(name##_C) IF_SOURCE(d)(name##_D)
+
+// Expands the macro ROUTINE for every routine of the interpreter. The plain ones come first.
+#define ALL_ROUTINES OPCODES(ROUTINES_OF) FUSED_ROUTINES
+
+typedef enum {
+#define ROUTINE(name) RUN_##name,
+  ALL_ROUTINES
+#undef ROUTINE
+      ROUTINE_COUNT
+} Routine;
+
+// The operands keep their places, a to d, but for those that become `jump` or a pointer.
+typedef struct Slot {
+  uint16_t routine; // the plain one, or one that also does the work of the next few slots
+  uint16_t a, b, c;
+  union {
+    int32_t jump; // in bytes, from the next slot
+    uint16_t d;
+    struct {
+      uint16_t shape, field; // where this instruction last found its member
+    } cache;
+  };
+  uint32_t position : 24; // in its function
+  uint32_t plain : 8;     // the routine for this instruction alone
+  union {
+    Value *value; // the operand that is in memory
+    Function *function;
+  };
+} Slot;
+
+static_assert(sizeof(Slot) <= 24, "a slot is three words");
+
+// What a plain routine stands for.
+typedef struct {
+  uint8_t opcode;
+  int8_t memory_operand; // 0 for a, 1 for b...; or -1
+} Meaning;
+
+extern const Meaning mt_routine_meanings[];
+
+static inline Opcode slot_opcode(const Slot *slot) {
+  return (Opcode)mt_routine_meanings[slot->plain].opcode;
+}
+
+static inline Slot *jump_target(Slot *slot) {
+  return (Slot *)(void *)((char *)(slot + 1) + slot->jump);
+}
+
+#endif

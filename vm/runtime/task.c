@@ -1,0 +1,137 @@
+#include "runtime/task.h"
+
+#include "runtime/vm.h"
+
+enum {
+  MOST_CALLS = 200000,
+  // Depth is counted only when a stack larger than this doubles, so a call pays nothing for it.
+  UNCOUNTED_STACK = 1 << 19,
+  LARGEST_STACK = 1 << 27,
+};
+
+static void set_stack_end(Task *task, const Value *bottom, size_t size) {
+  task->stack_end = (uint32_t)(uintptr_t)(bottom + size);
+}
+
+static size_t stack_size(Task *task) {
+  return (task->stack_end - (uint32_t)(uintptr_t)stack_bottom(task)) / sizeof(Value);
+}
+
+Task *mt_task_new(Heap *heap, size_t size) {
+  bool spilled = size > MOST_REGISTERS_INSIDE;
+  Value *stack = spilled ? new_block(heap, size * sizeof(Value)) : NULL;
+  if (spilled && !stack) return NULL;
+  Task *task = heap_take(heap, &heap->tasks, sizeof(Task) + (spilled ? 1 : size) * sizeof(Value));
+  if (!task) {
+    if (spilled) free_block(heap, stack, size * sizeof(Value));
+    return NULL;
+  }
+  task->link.back = NULL;
+  task->due = 0;
+  task->pass = 0;
+  task->wait = WAIT_START;
+  task->flags = (spilled ? TASK_SPILLED : 0) | (heap->color == 1 ? TASK_SCANNED_ODD : 0);
+  task->registers[0] = address_value(stack);
+  task->base = stack_bottom(task);
+  set_stack_end(task, task->base, size);
+  return task;
+}
+
+void mt_task_drop_stack(Heap *heap, Task *task) {
+  if (!task_is(task, TASK_SPILLED)) return;
+  free_block(heap, stack_bottom(task), stack_size(task) * sizeof(Value));
+  task_clear(task, TASK_SPILLED);
+}
+
+static bool is_too_deep(Task *task) {
+  size_t depth = 0;
+  for (Frame frame = innermost_frame(task); leave_frame(task, &frame);) depth++;
+  return depth >= MOST_CALLS;
+}
+
+// Later tasks that start in the same function get the room at once, in their own record.
+static void remember_stack_size(Task *task, size_t size) {
+  if (size > MOST_REGISTERS_INSIDE || task->base == stack_bottom(task)) return;
+  Frame first = innermost_frame(task);
+  while (first.base > stack_bottom(task) + 1) leave_frame(task, &first);
+  Function *function = function_at(first.pc);
+  function->stack_hint = (uint16_t)LARGER(function->stack_hint, size);
+}
+
+Value mt_task_grow_stack(mt_vm *vm, Task *task, size_t size) {
+  if (stack_has_room(task, task->base, size)) return NIL;
+  Value *old = stack_bottom(task);
+  size_t old_size = stack_size(task);
+  size_t base = (size_t)(task->base - old);
+  size_t new_size = base + size;
+  remember_stack_size(task, new_size);
+  if (new_size > MOST_REGISTERS_INSIDE) {
+    for (new_size = 64; new_size < base + size;) new_size *= 2;
+  }
+  if (new_size > LARGEST_STACK || (new_size > UNCOUNTED_STACK && is_too_deep(task))) {
+    return mt_fail(vm, "stack overflow: calls are nested more than %d deep", MOST_CALLS);
+  }
+
+  bool spilled = task_is(task, TASK_SPILLED);
+  Value *stack =
+      mt_heap_grow_block(&vm->heap, spilled ? old : NULL, spilled ? old_size * sizeof(Value) : 0,
+                         new_size * sizeof(Value));
+  if (!stack) return NO_MEMORY;
+  if (!spilled) memcpy(stack, old, old_size * sizeof(Value));
+  task_set(task, TASK_SPILLED);
+  task->registers[0] = address_value(stack);
+  task->base = stack + base;
+  set_stack_end(task, stack, new_size);
+  return NIL;
+}
+
+Handle *mt_task_make_handle(Heap *heap, Task *task) {
+  Status status = !task_is(task, TASK_ENDED)   ? STATUS_ALIVE
+                  : task_is(task, TASK_FAILED) ? STATUS_FAILED
+                                               : STATUS_CANCELLED;
+  Handle *handle = new_handle(heap, task->kin);
+  if (!handle) return NULL;
+  // The handle is born marked, so it is not where the collector would find the parent.
+  if (task->kin) keep_for_cycle(heap, tagged_value(TAG_OTHER, task->kin));
+  attach_handle(task, handle, status);
+  return handle;
+}
+
+// ---- Age heaps
+
+// Takes the first two trees off the list, or the only one, and makes one of them.
+static Link *join_first_two(Link **trees) {
+  Task *first = linked_task(*trees);
+  link_remove(&first->link);
+  if (!*trees) return &first->link;
+  Task *second = linked_task(*trees);
+  link_remove(&second->link);
+  Task *older = first->age < second->age ? first : second;
+  link_push(&older->followers, older == first ? &second->link : &first->link);
+  return &older->link;
+}
+
+// Leaves the list with one tree, by pairing the trees and then joining the pairs from the last.
+static void pair_up(Link **trees) {
+  if (!*trees || !(*trees)->next) return;
+  Link *pairs = NULL;
+  while (*trees) link_push(&pairs, join_first_two(trees));
+  while (pairs->next) link_push(&pairs, join_first_two(&pairs));
+  link_move_all(&pairs, trees);
+}
+
+void mt_age_heap_remove(Task *task) {
+  pair_up(&task->followers);
+  Link **place = task->link.back;
+  link_remove(&task->link);
+  if (task->followers) link_push(place, task->followers);
+  task->followers = NULL;
+}
+
+Task *mt_age_heap_take(Link **heap) {
+  pair_up(heap);
+  if (!*heap) return NULL;
+  Task *oldest = linked_task(*heap);
+  mt_age_heap_remove(oldest);
+  return oldest;
+}

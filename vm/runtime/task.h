@@ -1,0 +1,176 @@
+// A task is one small record: these fields, then its registers. It is not an object. The scheduler
+// owns it, and releases it as soon as the task has ended and cleaned up.
+#ifndef MT_RUNTIME_TASK_H
+#define MT_RUNTIME_TASK_H
+
+#include "runtime/program.h"
+
+// What a task last paused for. It is still waiting only while it is TASK_BLOCKED.
+typedef enum {
+  WAIT_NONE,
+  WAIT_START, // for its first turn
+  WAIT_FRAMES,
+  WAIT_SECONDS,
+  WAIT_FOREVER,
+  // In the rest, `pc` stays at the instruction that waits.
+  WAIT_CHILDREN,
+  WAIT_TASK,
+  WAIT_SIGNAL,
+  WAIT_QUEUE,
+  WAIT_ALL,
+  WAIT_RACE,
+} Wait;
+
+typedef enum {
+  TASK_BLOCKED = 1 << 0,
+  TASK_FROZEN = 1 << 1, // it or an ancestor is paused
+  TASK_IN_DEFER = 1 << 2,
+  TASK_ENDED = 1 << 3,
+  TASK_FAILED = 1 << 4,
+  TASK_UNWINDING = 1 << 5, // its next turn starts at a handler
+  TASK_RELEASED = 1 << 6,  // all that is left is for the scheduler to drop its entries
+  TASK_IN_READY = 1 << 7,  // it has no pass, yet has an entry in the ready array
+  TASK_IN_WOKEN = 1 << 8,
+  TASK_HAS_HANDLE = 1 << 9,
+  TASK_SPILLED = 1 << 10,     // its registers have outgrown the record
+  TASK_SCANNED_ODD = 1 << 11, // the collector last scanned it in color 1
+  TASK_OUTLASTS = 1 << 12,    // it has ended, and stays until a descendant has cleaned up
+} TaskFlag;
+
+struct Task {
+  Handle *kin;  // its own handle if it has one, or else its parent's
+  Link sibling; // in its parent's children
+  Link link;    // with a timer, with what it waits for, or on the urgent stack
+
+  // From here on is all that a plain turn touches.
+  union {
+    int64_t due; // WAIT_FRAMES: a frame. WAIT_SECONDS: a tick. Counted from now while frozen.
+    Watch *watch;
+    Link *followers; // in an age heap
+  };
+  uint64_t age;
+  Slot *pc;    // the next instruction to run
+  Value *base; // register 0 of the innermost call
+
+  // Not 0 while the task holds its place in the ready array and nothing has been done to it. It is
+  // the color that the task was last scanned in, so one comparison clears it to run.
+  uint8_t pass;
+  uint8_t wait; // a Wait
+  uint16_t flags;
+  uint32_t stack_end; // the low half of the address, which is enough to compare with
+
+  // The stack. A call's registers follow the caller's, and the one just below them holds the return
+  // address. At the bottom is the code after the spawn. Once spilled, these point to the stack.
+  Value registers[];
+};
+
+static_assert(sizeof(Task) <= 80, "with six registers, a task must stay within 160 bytes");
+
+enum { MOST_REGISTERS_INSIDE = (LARGEST_BLOCK - sizeof(Task)) / sizeof(Value) };
+
+static inline bool task_is(const Task *task, int flags) { return task->flags & flags; }
+static inline void task_set(Task *task, int flags) { task->flags |= (uint16_t)flags; }
+static inline void task_clear(Task *task, int flags) { task->flags &= (uint16_t)~flags; }
+
+static inline Task *linked_task(Link *link) { return OWNER_OF(link, Task, link); }
+static inline Task *sibling_task(Link *link) { return OWNER_OF(link, Task, sibling); }
+
+static inline Handle *task_handle(const Task *task) {
+  return task_is(task, TASK_HAS_HANDLE) ? task->kin : NULL;
+}
+
+static inline Handle *task_parent(const Task *task) {
+  return task_is(task, TASK_HAS_HANDLE) ? task->kin->parent : task->kin;
+}
+
+static inline Link *task_children(const Task *task) {
+  return task_is(task, TASK_HAS_HANDLE) ? task->kin->children : NULL;
+}
+
+static inline bool handle_is_alive(const Handle *handle) {
+  return handle->header.shape == STATUS_ALIVE;
+}
+
+static inline uint8_t scanned_color(const Task *task) {
+  return task_is(task, TASK_SCANNED_ODD) ? 1 : 2;
+}
+
+// The task after this one in a walk of the tree under `top`, parents first; or NULL.
+static inline Task *next_in_tree(Task *task, const Task *top, bool into_children) {
+  if (into_children && task_children(task)) return sibling_task(task_children(task));
+  while (task != top && !task->sibling.next) task = task_parent(task)->task;
+  return task == top ? NULL : sibling_task(task->sibling.next);
+}
+
+// ---- The stack
+
+static inline Value address_value(const void *address) { return (Value){(uintptr_t)address}; }
+static inline void *as_address(Value value) { return (void *)(uintptr_t)value.bits; }
+
+static inline Value *stack_bottom(Task *task) {
+  return task_is(task, TASK_SPILLED) ? as_address(task->registers[0]) : task->registers;
+}
+
+// Whether the stack has `size` registers from `base` up.
+static inline bool stack_has_room(const Task *task, const Value *base, size_t size) {
+  return (int32_t)(task->stack_end - (uint32_t)((uintptr_t)base + size * sizeof(Value))) >= 0;
+}
+
+typedef struct {
+  Slot *pc; // in a frame that is not the innermost, its call
+  Value *base;
+} Frame;
+
+static inline Frame innermost_frame(const Task *task) { return (Frame){task->pc, task->base}; }
+
+// Moves to the caller. False at the bottom.
+static inline bool leave_frame(Task *task, Frame *frame) {
+  if (frame->base == stack_bottom(task)) return false;
+  frame->pc = (Slot *)as_address(frame->base[-1]) - 1;
+  frame->base -= frame->pc->a + 1;
+  return true;
+}
+
+// A task with `size` registers and no place in the scheduler; or NULL.
+Task *mt_task_new(Heap *heap, size_t size);
+
+// Frees a spilled stack.
+void mt_task_drop_stack(Heap *heap, Task *task);
+
+// Makes the stack hold `size` registers from the task's base up. Gives nil, or an interruption.
+Value mt_task_grow_stack(mt_vm *vm, Task *task, size_t size);
+
+// The handle of a task that never started, until it is attached to one; or NULL.
+static inline Handle *new_handle(Heap *heap, Handle *parent) {
+  Handle *handle = new_object(heap, sizeof(Handle), OBJECT_HANDLE, STATUS_CANCELLED, 0);
+  if (handle) *handle = (Handle){handle->header, .parent = parent, .value = NIL};
+  return handle;
+}
+
+static inline void attach_handle(Task *task, Handle *handle, Status status) {
+  handle->header.shape = (uint16_t)status;
+  handle->task = task;
+  task->kin = handle;
+  task_set(task, TASK_HAS_HANDLE);
+}
+
+Handle *mt_task_make_handle(Heap *heap, Task *task);
+
+// Gives NULL if there is no memory.
+static inline Handle *need_handle(Heap *heap, Task *task) {
+  return task_is(task, TASK_HAS_HANDLE) ? task->kin : mt_task_make_handle(heap, task);
+}
+
+// ---- Age heaps: pairing heaps, made of the tasks' own `link` and `followers`
+
+static inline void age_heap_add(Link **heap, Task *task) {
+  task->followers = NULL;
+  link_push(heap, &task->link);
+}
+
+void mt_age_heap_remove(Task *task);
+
+// Removes the oldest task and gives it; or NULL.
+Task *mt_age_heap_take(Link **heap);
+
+#endif

@@ -1,0 +1,34 @@
+// Sleeping tasks, filed by when they wake. Filing and leaving are O(1) and never allocate, and a
+// frame pays only for the timers that are nearly due.
+#ifndef MT_RUNTIME_TIMERS_H
+#define MT_RUNTIME_TIMERS_H
+
+#include "runtime/clock.h"
+#include "runtime/task.h"
+
+enum { WHEEL_LEVELS = 3, WHEEL_LEVEL_BITS = 8, WHEEL_SLOTS = 2 << WHEEL_LEVEL_BITS };
+
+// A slot of level 0 is a frame, and one of each further level is 256 of the level below. A level
+// spans two slots of the next, so those can be moved down a little in each frame, with no spike.
+typedef struct {
+  int64_t now; // every slot up to this frame has been emptied
+  int levels;  // how many have been used
+  Link *soon;  // looked at in every frame
+  Link *slots[WHEEL_LEVELS][WHEEL_SLOTS];
+} Wheel;
+
+// Steps may vary in length, so frames and seconds are two different orders.
+typedef struct {
+  Wheel frames, seconds;
+} Timers;
+
+// The task has WAIT_FRAMES or WAIT_SECONDS. It leaves by `link_remove`.
+void mt_timers_add(Timers *timers, Task *task);
+
+// Catches up with the clock, and wakes the tasks that are due.
+void mt_timers_advance(mt_vm *vm);
+
+// How many nominal frames are sure to wake none, or MT_FOREVER.
+uint64_t mt_timers_idle_frames(const Timers *timers, const Clock *clock);
+
+#endif

@@ -1,0 +1,63 @@
+#include "runtime/translate.h"
+
+#define ROUTINE_MEANINGS(name, flow, a, b, c, d)                                            \
+  [RUN_##name] = {OP_##name, -1},                                                           \
+  IF_SOURCE(a)((RUN_##name##_A, OP_##name, 0)) IF_SOURCE(b)((RUN_##name##_B, OP_##name, 1)) \
+      IF_SOURCE(c)((RUN_##name##_C, OP_##name, 2)) IF_SOURCE(d)((RUN_##name##_D, OP_##name, 3))
+#define MEANING_ROW(routine, opcode, operand) [routine] = {opcode, operand},
+#define ROUTINE(row) MEANING_ROW row
+
+const Meaning mt_routine_meanings[] = {OPCODES(ROUTINE_MEANINGS)};
+
+#undef ROUTINE
+
+static_assert(COUNT_OF(mt_routine_meanings) <= 256, "a slot has eight bits for its plain routine");
+
+static const uint8_t first_routines[OPCODE_COUNT] = {
+#define X(name, flow, a, b, c, d) RUN_##name,
+    OPCODES(X)
+#undef X
+};
+
+static Value *memory_operand(const Program *program, Source source) {
+  return source_kind(source) == SOURCE_CONSTANT ? program_constant(program, source_index(source))
+                                                : &program->globals[source_index(source)]->value;
+}
+
+static void translate_instruction(const Program *program, const Instruction *instruction,
+                                  uint32_t position, Slot *slot) {
+  const uint8_t *kinds = mt_opcodes[instruction->op].operands;
+  uint16_t *places[MAX_OPERANDS] = {&slot->a, &slot->b, &slot->c, &slot->d};
+  unsigned routine = first_routines[instruction->op];
+  unsigned sources = 0;
+  for (int i = 0; i < MAX_OPERANDS && kinds[i] != OPERAND_NONE; i++) {
+    uint32_t operand = instruction->operands[i];
+    switch (kinds[i]) {
+    case OPERAND_SOURCE:
+      sources++;
+      if (source_kind(operand) == SOURCE_REGISTER) {
+        *places[i] = (uint16_t)source_index(operand);
+      } else {
+        slot->value = memory_operand(program, operand);
+        routine += sources;
+      }
+      break;
+    case OPERAND_TARGET:
+      slot->jump = ((int32_t)operand - (int32_t)position - 1) * (int32_t)sizeof(Slot);
+      break;
+    case OPERAND_GLOBAL: slot->value = &program->globals[operand]->value; break;
+    case OPERAND_FUNCTION: slot->function = program->functions[operand]; break;
+    case OPERAND_STRUCT: *places[i] = program->shapes[operand]; break;
+    default: *places[i] = (uint16_t)operand;
+    }
+  }
+  slot->routine = (uint16_t)routine;
+  slot->plain = routine & 0xff;
+  slot->position = position & 0xffffff;
+}
+
+void mt_translate(Function *function, const Code *code) {
+  for (uint32_t i = 0; i < function->length; i++) {
+    translate_instruction(function->program, &code->instructions.items[i], i, &function->slots[i]);
+  }
+}

@@ -1,0 +1,14 @@
+// From stored instructions to the slots that run.
+#ifndef MT_RUNTIME_TRANSLATE_H
+#define MT_RUNTIME_TRANSLATE_H
+
+#include "runtime/program.h"
+
+// The code is verified, and its MEMBER operands have been made member ids.
+void mt_translate(Function *function, const Code *code);
+
+// Gives each slot that starts a fusable run the routine for the whole run. The other slots keep
+// theirs, so a jump may land anywhere, and a fused routine may fall back on the plain ones.
+void mt_fuse(Function *function, const Code *code);
+
+#endif

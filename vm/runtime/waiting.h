@@ -1,0 +1,60 @@
+// The ways in which the running task pauses, and what ends each wait. These give the instruction's
+// result or an interruption.
+#ifndef MT_RUNTIME_WAITING_H
+#define MT_RUNTIME_WAITING_H
+
+#include "runtime/scheduler.h"
+
+static inline bool can_pause(const Task *task) {
+  return !task_is(task, TASK_IN_DEFER | TASK_ENDED);
+}
+
+// Ends the wait of every task in the list, with this as the result of its instruction.
+static inline void wake_all_with(Scheduler *scheduler, Link **waiters, Value result) {
+  for (Link *link = *waiters; link; link = link->next) {
+    Task *task = linked_task(link);
+    link->back = NULL;
+    task->base[task->pc->a] = result;
+    task->pc++;
+    task->wait = WAIT_NONE;
+    wake(scheduler, task);
+  }
+  *waiters = NULL;
+}
+
+Value mt_cannot_pause(mt_vm *vm);
+
+Value mt_wait_frames(mt_vm *vm, Task *task, Value frames);
+Value mt_wait_seconds(mt_vm *vm, Task *task, Value seconds);
+
+// `yield v`.
+Value mt_wait_publishing(mt_vm *vm, Task *task, Value published);
+
+Value mt_wait_children(mt_vm *vm, Task *task);
+
+// Whether a live task is the live task `other`, or one of its descendants.
+bool mt_wait_is_within(mt_vm *vm, const Task *task, const Handle *other);
+
+// `join t` and `join [t, u]`.
+Value mt_wait_join(mt_vm *vm, Task *task, Value joined);
+
+Value mt_wait_race(mt_vm *vm, Task *task, const Value *contestants, uint32_t count);
+
+// `wait` and `emit`, on a signal or a queue.
+Value mt_wait_event(mt_vm *vm, Task *task, Value source);
+Value mt_wait_emit(mt_vm *vm, Value source, Value item);
+
+// Tells those who wait for this task that it has ended.
+void mt_wait_announce_end(mt_vm *vm, Handle *handle);
+
+// Takes a task that is ending out of whatever it waits in.
+void mt_wait_abandon(mt_vm *vm, Task *task);
+
+// `pause` and `resume`.
+Value mt_wait_pause(mt_vm *vm, Handle *handle);
+void mt_wait_resume(mt_vm *vm, Handle *handle);
+
+// A task that is frozen or ended must not hold up a queue's other waiters.
+void mt_wait_leave_queue(mt_vm *vm, Task *task);
+
+#endif

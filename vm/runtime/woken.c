@@ -1,0 +1,105 @@
+#include "runtime/woken.h"
+
+#include "base/hash.h"
+
+enum { FEW_ENOUGH_TO_INSERT = 12 };
+
+static void swap_woken(Woken *a, Woken *b) {
+  Woken held = *a;
+  *a = *b;
+  *b = held;
+}
+
+static void insertion_sort(Woken *items, size_t count) {
+  for (size_t i = 1; i < count; i++) {
+    Woken held = items[i];
+    size_t at = i;
+    for (; at > 0 && items[at - 1].age > held.age; at--) items[at] = items[at - 1];
+    items[at] = held;
+  }
+}
+
+// Ages all differ. The partition has no branch to mispredict, and only the smaller side recurses.
+static void quicksort(Woken *items, size_t count) {
+  while (count > FEW_ENOUGH_TO_INSERT) {
+    swap_woken(&items[(hash_word((uintptr_t)items, count) >> 32) * count >> 32], &items[count - 1]);
+    uint64_t pivot = items[count - 1].age;
+    size_t older = 0;
+    for (size_t i = 0; i < count - 1; i++) {
+      bool is_older = items[i].age < pivot;
+      swap_woken(&items[i], &items[older]);
+      older += is_older;
+    }
+    swap_woken(&items[older], &items[count - 1]);
+    size_t younger = count - older - 1;
+    if (older < younger) {
+      quicksort(items, older);
+      items += older + 1;
+      count = younger;
+    } else {
+      quicksort(items + older + 1, younger);
+      count = older;
+    }
+  }
+  insertion_sort(items, count);
+}
+
+void mt_woken_sort(Woken *items, size_t count) {
+  size_t descents = 0;
+  for (size_t i = 1; i < count; i++) descents += items[i].age < items[i - 1].age;
+  if (descents == 0) return;
+  if (descents < count - 1) {
+    quicksort(items, count);
+    return;
+  }
+  for (size_t i = 0; i < count / 2; i++) swap_woken(&items[i], &items[count - 1 - i]);
+}
+
+void mt_woken_make_room(WokenList *woken) {
+  memmove(woken->items, woken->items + woken->first, (woken->count - woken->first) * sizeof(Woken));
+  woken->count -= woken->first;
+  woken->settled -= woken->first;
+  woken->first = 0;
+}
+
+static void sift_up(Woken *items, size_t at, Woken held) {
+  for (; at > 0 && items[(at - 1) / 2].age > held.age; at = (at - 1) / 2) {
+    items[at] = items[(at - 1) / 2];
+  }
+  items[at] = held;
+}
+
+void mt_woken_settle(WokenList *woken) {
+  Woken *items = woken->items;
+  uint32_t added = woken->count - woken->settled;
+  if (!woken->is_heap) {
+    if (added > 1) mt_woken_sort(items + woken->settled, added);
+    if (woken->first == woken->settled ||
+        items[woken->settled - 1].age < items[woken->settled].age) {
+      woken->settled = woken->count;
+      return;
+    }
+    // One task often wakes an older one while a long run is still waiting.
+    if (added == 1 && woken->first > 0 && items[woken->settled].age < items[woken->first].age) {
+      items[--woken->first] = items[--woken->count];
+      return;
+    }
+    // A sorted array is a heap already.
+    mt_woken_make_room(woken);
+    woken->is_heap = true;
+  }
+  for (; woken->settled < woken->count; woken->settled++) {
+    sift_up(items, woken->settled, items[woken->settled]);
+  }
+}
+
+void mt_woken_drop_from_heap(WokenList *woken) {
+  Woken *items = woken->items;
+  size_t count = woken->settled = --woken->count;
+  size_t hole = 0;
+  for (size_t child = 1; child < count; hole = child, child = hole * 2 + 1) {
+    child += items[child + 1].age < items[child].age && child + 1 < count;
+    items[hole] = items[child];
+  }
+  sift_up(items, hole, items[count]);
+}
