@@ -61,7 +61,7 @@ fn player() {
 race(spawn boss(), spawn player())
 
 // out: 0.0 s  Ring of Thorns begins, with 0 bullets on screen
-// out: 2.0 s  Ring of Thorns broken, with 32 bullets on screen
+// out: 2.0 s  Ring of Thorns broken, with 48 bullets on screen
 // out: 2.5 s  Long Night begins, with 0 bullets on screen
 // out: 4.5 s  Long Night timed out, with 30 bullets on screen
 // out: 4.5 s  the boss flees

@@ -69,7 +69,9 @@ static void check_script(const Script *script, const char *compile, const char *
                                                 compile, run, script->argument)
                                   : text_printf("%s \"$SCRIPT\" %s", run, script->argument));
   bool is_quiet = script->status == 0 && script->message_count == 0;
-  check_outcome(outcome, script->status, script->out, is_quiet ? "" : NULL, script->path, 1);
+  bool fits =
+      check_outcome(outcome, script->status, script->out, is_quiet ? "" : NULL, script->path, 1);
+  cr_assert(fits, "the remaining ways to run it were not tried");
   if (compile && strstr(compile, "--strip")) return;
 
   for (int i = 0; i < script->place_count; i++) {

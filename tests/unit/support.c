@@ -181,15 +181,17 @@ Outcome shell(const char *command) {
   return outcome;
 }
 
-void check_outcome(Outcome outcome, int status, const char *out, const char *part_of_err,
+bool check_outcome(Outcome outcome, int status, const char *out, const char *part_of_err,
                    const char *file, int line) {
   bool err_fits =
       !part_of_err || (*part_of_err ? strstr(outcome.err, part_of_err) != NULL : !*outcome.err);
-  cr_expect(outcome.status == status && strcmp(outcome.out, out) == 0 && err_fits,
+  bool fits = outcome.status == status && strcmp(outcome.out, out) == 0 && err_fits;
+  cr_expect(fits,
             "%s:%d: %s\n-- expected status %d, \"%s\" on standard error, and:\n%s"
             "-- got status %d and:\n%.4000s-- standard error:\n%.4000s",
             file, line, outcome.command, status, part_of_err ? part_of_err : "(anything)", out,
             outcome.status, outcome.out, outcome.err);
+  return fits;
 }
 
 void check_text(const char *actual, const char *expected, const char *file, int line) {

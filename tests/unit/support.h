@@ -38,7 +38,7 @@ Outcome shell(const char *command);
 #define expect_refusal(command, expected_status, part_of_err) \
   check_outcome(shell(command), expected_status, "", part_of_err, __FILE__, __LINE__)
 
-void check_outcome(Outcome outcome, int status, const char *out, const char *part_of_err,
+bool check_outcome(Outcome outcome, int status, const char *out, const char *part_of_err,
                    const char *file, int line);
 
 #define expect_text(actual, expected) check_text(actual, expected, __FILE__, __LINE__)
