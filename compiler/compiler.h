@@ -56,7 +56,8 @@ typedef struct File {
   uint32_t imported_at; // the import in the main script that first led here
   bool is_module;       // supplied by the host
   bool is_loading;
-  bool is_broken; // Some of it could not be parsed, so its scopes may not be what was meant.
+  bool is_broken;      // Some of it could not be parsed.
+  bool has_odd_braces; // Its scopes may not be the ones that were meant.
   Function *top_level;
   struct File *next; // in the order that top levels run
 } File;

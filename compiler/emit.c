@@ -45,13 +45,18 @@ Source mt_emit_constant(Generator *g, const Node *constant) {
 
 // ---- Instructions
 
-// Most instructions are on the line of the one before, or on the next.
+// Most instructions are within a few lines of the one before.
 static uint32_t line_of_instruction(Generator *g, uint32_t at) {
   const File *file = g->function->file;
   if (!file || g->image.stripped) return 0;
-  if (g->line > 0 && at >= file->line_starts[g->line - 1]) {
-    if (at < file->line_starts[g->line]) return g->line;
-    if (at < file->line_starts[g->line + 1]) return ++g->line;
+  for (int steps = 0; steps < 8; steps++) {
+    if (at < file->line_starts[g->line - 1]) {
+      g->line--;
+    } else if (at >= file->line_starts[g->line]) {
+      g->line++;
+    } else {
+      return g->line;
+    }
   }
   return g->line = mt_file_line(file, at);
 }
@@ -166,7 +171,7 @@ void mt_emit_end_locals(Generator *g, uint32_t count) {
 // ---- Functions
 
 void mt_emit_start(Generator *g, Function *function) {
-  if (!g->function || g->function->file != function->file) g->line = 0;
+  if (!g->function || g->function->file != function->file) g->line = 1;
   g->function = function;
   g->code.instructions.count = g->code.locals.count = g->labels.count = 0;
   g->top = g->register_count = g->last_label_position = 0;

@@ -1,5 +1,7 @@
 #include "compiler/hints.h"
 
+#include "compiler/lexer.h"
+
 // ---- Habits from other languages
 
 typedef struct {
@@ -128,6 +130,12 @@ bool mt_spelling_consider(Compiler *c, Spelling *spelling, Text candidate) {
     spelling->distance = distance;
   }
   return true;
+}
+
+void mt_spelling_consider_keywords(Compiler *c, Spelling *spelling) {
+#define X(kind, word) mt_spelling_consider(c, spelling, text_of(word));
+  KEYWORDS(X)
+#undef X
 }
 
 void mt_spelling_suggest(Compiler *c, const Spelling *spelling, Diagnostic *diagnostic) {

@@ -19,6 +19,7 @@ typedef struct {
 
 // Gives false once the compile has spent its allowance of comparisons.
 bool mt_spelling_consider(Compiler *c, Spelling *spelling, Text candidate);
+void mt_spelling_consider_keywords(Compiler *c, Spelling *spelling);
 
 // Adds "did you mean", if a candidate was near enough.
 void mt_spelling_suggest(Compiler *c, const Spelling *spelling, Diagnostic *diagnostic);

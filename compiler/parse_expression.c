@@ -42,7 +42,7 @@ static Node *parse_collection(Parser *p) {
   }
   for (Node **end = &node->left; !parser_sees(p, TOKEN_CLOSE_BRACKET);) {
     Node *item = mt_parse_expression(p);
-    if (!node->left && parser_sees(p, TOKEN_COLON)) node->kind = NODE_MAP;
+    if (end == &node->left && parser_sees(p, TOKEN_COLON)) node->kind = NODE_MAP;
     end = node_list_add(end, item);
     if (node->kind == NODE_MAP) {
       parser_expect(p, TOKEN_COLON, "':' after the key");

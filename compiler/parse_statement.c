@@ -136,6 +136,26 @@ static void parser_refuse_unused_value(Parser *p, const Node *node, const Token 
   mt_parser_fail(p, node_span(node), "this value is not used", hint);
 }
 
+// For a name that starts a statement as only a keyword could.
+static void parser_refuse_false_keyword(Parser *p, const Token *word) {
+  Diagnostic *error = mt_diagnose(p->compiler, DIAGNOSTIC_SYNTAX, p->file, word->span,
+                                  "'%s' is not a keyword", word->name->bytes);
+  if (error) error->hint = mt_hint_for_word(word->name);
+  if (error && !error->hint) {
+    Spelling spelling = {.typed = word->name};
+    mt_spelling_consider_keywords(p->compiler, &spelling);
+    mt_spelling_suggest(p->compiler, &spelling, error);
+  }
+  mt_parser_get_lost(p);
+}
+
+static bool is_false_keyword(const Parser *p, const Node *node) {
+  if (node->kind != NODE_NAME || p->previous.kind != TOKEN_NAME) return false;
+  if (name_is(node->name, "print")) return false;
+  return p->token->kind >= TOKEN_NAME || parser_sees(p, TOKEN_NUMBER) ||
+         parser_sees(p, TOKEN_STRING) || parser_sees(p, TOKEN_OPEN_BRACE);
+}
+
 // assignment = (NAME | member | index) ("=" | "+=" | ...) expression
 // Any other expression must be a call, `spawn`, `join` or `wait`.
 static Node *parse_after_expression(Parser *p, Node *left, const Token *first) {
@@ -153,9 +173,12 @@ static Node *parse_after_expression(Parser *p, Node *left, const Token *first) {
   }
   bool acts = left->kind == NODE_CALL || left->kind == NODE_SPAWN ||
               (left->kind == NODE_UNARY && left->op == OP_WAIT);
-  if (!acts && !p->is_lost && parser_at_statement_end(p)) {
+  if (acts || p->is_lost) return left;
+  if (parser_at_statement_end(p)) {
     parser_refuse_unused_value(p, left, first);
-  } else if (!acts) {
+  } else if (is_false_keyword(p, left)) {
+    parser_refuse_false_keyword(p, &p->previous);
+  } else {
     mt_parser_fail_expecting(p, "an assignment or a call");
   }
   return left;
@@ -219,7 +242,7 @@ static Node *parse_statements(Parser *p, TokenKind closer) {
   while (!parser_sees(p, closer) && !parser_sees(p, TOKEN_END)) {
     if (parser_accept(p, TOKEN_SEMICOLON)) continue;
     Token first = *p->token;
-    p->statement_at = first.span.at;
+    p->first = first;
     uint32_t indent = p->indent = p->lexer.indent;
     if (!is_rest_of_braceless_block(p)) {
       Node *statement = parse_statement(p, &first);

@@ -8,6 +8,7 @@ void mt_parse_file(Compiler *c, File *file) {
   p.token = &p.lexer.token;
   mt_lexer_start(&p.lexer, c, file);
   Function *top_level = mt_parse_top_level(&p);
+  file->has_odd_braces = p.met_braceless_block || p.has_skipped_to_end;
   if (!c->out_of_memory) file->top_level = top_level;
 }
 
@@ -49,7 +50,7 @@ Function *mt_parser_function(Parser *p, FunctionRole role, Span span) {
 
 // ---- Errors
 
-static void parser_get_lost(Parser *p) {
+void mt_parser_get_lost(Parser *p) {
   p->is_lost = p->file->is_broken = p->compiler->has_gaps = true;
   p->hidden_kind = p->token->kind;
   p->brackets_at_loss = p->open_brackets;
@@ -62,7 +63,7 @@ void mt_parser_fail(Parser *p, Span span, const char *message, const char *hint)
     Diagnostic *error = mt_diagnose(p->compiler, DIAGNOSTIC_SYNTAX, p->file, span, "%s", message);
     if (error) error->hint = hint;
   }
-  parser_get_lost(p);
+  mt_parser_get_lost(p);
 }
 
 void mt_parser_fail_too_deep(Parser *p) {
@@ -70,7 +71,7 @@ void mt_parser_fail_too_deep(Parser *p) {
   Diagnostic *error = mt_diagnose(p->compiler, DIAGNOSTIC_SYNTAX, p->file, p->token->span,
                                   "this is nested too deeply");
   mt_diagnostic_hint(p->compiler, error, "the limit is %d levels", MAX_NESTING);
-  parser_get_lost(p);
+  mt_parser_get_lost(p);
   p->is_lost_for_good = true;
 }
 
@@ -82,6 +83,7 @@ static const char *hint_for_name_token(const Token *token) {
 static const char *hint_for_unexpected_token(const Parser *p) {
   const char *hint = hint_for_name_token(p->token);
   if (!hint) hint = hint_for_name_token(&p->previous);
+  if (!hint && parser_sees(p, TOKEN_OPEN_BRACE)) hint = hint_for_name_token(&p->first);
   if (hint) return hint;
   if (p->previous.kind == TOKEN_NUMBER && parser_sees_word(p, "frames")) {
     return "to let frames pass, write 'sleep 30 frames'";
@@ -91,7 +93,9 @@ static const char *hint_for_unexpected_token(const Parser *p) {
   }
   switch (p->token->kind) {
   case TOKEN_ASSIGN:
-  case TOKEN_UPDATE: return "an assignment is a statement of its own; to compare, write '=='";
+  case TOKEN_UPDATE:
+    if (p->previous.kind > TOKEN_NAME) return NULL;
+    return "an assignment is a statement of its own; to compare, write '=='";
   case TOKEN_ARROW: return "a short function is written 'fn(x) => x * 2'";
   case TOKEN_DOTS: return "'..' stands only in 'for i in 0..n'; strings are joined with '+'";
   case TOKEN_IN: return "to look for an item, write contains(items, x)";
@@ -108,14 +112,14 @@ void mt_parser_fail_expecting(Parser *p, const char *wanted) {
   if (p->is_lost) return;
   const Token *token = p->token;
   if (token->kind == TOKEN_ERROR) {
-    parser_get_lost(p);
+    mt_parser_get_lost(p);
     return;
   }
 
   // What is missing at the end of a line is reported there, not on the next.
   bool is_missing =
       token->kind == TOKEN_END ||
-      (token->starts_line && p->lexer.indent <= p->indent && token->span.at != p->statement_at);
+      (token->starts_line && p->lexer.indent <= p->indent && token->span.at != p->first.span.at);
   Text found = {p->file->text + token->span.at, token->span.size};
   const char *quote = "";
   if (is_missing) {
@@ -131,7 +135,7 @@ void mt_parser_fail_expecting(Parser *p, const char *wanted) {
       mt_diagnose(p->compiler, DIAGNOSTIC_SYNTAX, p->file, span, "expected %s, found %s%.*s%s",
                   wanted, quote, (int)found.size, found.bytes, quote);
   if (error && !is_missing) error->hint = hint_for_unexpected_token(p);
-  parser_get_lost(p);
+  mt_parser_get_lost(p);
 }
 
 // When a file ends too soon, indentation tells which brace was the one left open.
@@ -161,7 +165,8 @@ static bool token_heads_a_block(const Token *token) {
   case TOKEN_FN: return true;
   case TOKEN_NAME:
     return name_is(token->name, "function") || name_is(token->name, "func") ||
-           name_is(token->name, "def") || name_is(token->name, "local");
+           name_is(token->name, "def") || name_is(token->name, "local") ||
+           name_is(token->name, "elif");
   default: return false;
   }
 }

@@ -18,8 +18,8 @@ typedef struct {
   Token previous;
   uint32_t depth;
   uint32_t open_brackets; // of '(' and '[', since the innermost '{'; lines do not end inside them
-  uint32_t statement_at;
-  uint32_t indent; // of the line on which the statement starts
+  Token first;            // of the statement last begun
+  uint32_t indent;        // of the line on which the statement starts
 
   bool is_lost;
   bool is_lost_for_good;
@@ -71,6 +71,8 @@ static_assert(TOKEN_SHIFT_RIGHT - TOKEN_PLUS == OP_SHIFT_RIGHT - OP_ADD, "the tw
 static inline Opcode token_opcode(TokenKind kind) { return (Opcode)(OP_ADD + (kind - TOKEN_PLUS)); }
 
 // ---- Errors
+
+void mt_parser_get_lost(Parser *p);
 
 // Reports a syntax error, and is lost. The hint may be NULL.
 void mt_parser_fail(Parser *p, Span span, const char *message, const char *hint);

@@ -1,7 +1,6 @@
 // Names, calls and the other expressions.
 #include "bytecode/image.h"
 #include "compiler/hints.h"
-#include "compiler/lexer.h"
 #include "compiler/resolver.h"
 
 // ---- Names
@@ -26,12 +25,7 @@ static void report_unknown_name(Resolver *r, const Node *node) {
   for (uint32_t i = r->visible.count; i > 0; i--) {
     if (!mt_spelling_consider(c, &spelling, name_text(r->visible.items[i - 1]->name))) break;
   }
-#define X(kind, word) word,
-  static const char *const keywords[] = {KEYWORDS(X)};
-#undef X
-  for (size_t i = 0; i < COUNT_OF(keywords); i++) {
-    mt_spelling_consider(c, &spelling, text_of(keywords[i]));
-  }
+  mt_spelling_consider_keywords(c, &spelling);
   mt_spelling_suggest(c, &spelling, error);
 }
 

@@ -37,7 +37,7 @@ static void report_second_declaration(Resolver *r, const Symbol *one, const Symb
 // The owner is NULL for a name that is not a function's own.
 static void declare_symbol(Resolver *r, Symbol *symbol, Function *owner) {
   Symbol *hidden = symbol->name->symbol;
-  if (hidden && hidden->position >= r->scope_start && r->file && !r->file->is_broken) {
+  if (hidden && hidden->position >= r->scope_start && r->file && !r->file->has_odd_braces) {
     report_second_declaration(r, hidden, symbol);
   }
   symbol->owner = owner;
@@ -148,7 +148,7 @@ static void resolve_exit(Resolver *r, Node *node) {
 }
 
 static void refuse_nested_declaration(Resolver *r, Node *node, const char *word) {
-  if (!r->file->is_broken) {
+  if (!r->file->has_odd_braces) {
     RESOLVER_ERROR(r, node_span(node), "'%s' can stand only at the top level", word);
   }
   declare_symbol(r, node->symbol, NULL);
