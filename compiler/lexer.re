@@ -170,8 +170,9 @@ static TokenKind lex_stray_character(Lexer *lexer, const uint8_t *start, const u
     return TOKEN_ERROR;
   }
 
-  Diagnostic *error = mt_diagnose(c, DIAGNOSTIC_SYNTAX, lexer->file, span,
-                                  "unexpected character '%.*s'", (int)span.size, (const char *)start);
+  Diagnostic *error =
+      mt_diagnose(c, DIAGNOSTIC_SYNTAX, lexer->file, span, "unexpected character '%.*s'",
+                  (int)span.size, (const char *)start);
   if (code >= 0xff01 && code <= 0xff5e) {
     mt_diagnostic_hint(c, error, "this is a full-width character; write the ASCII '%c'",
                        (int)(code - 0xff01 + '!'));
