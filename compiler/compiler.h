@@ -18,7 +18,7 @@ enum {
 
 typedef struct Node Node;
 typedef struct Symbol Symbol;
-typedef struct Function Function;
+typedef struct FunctionTree FunctionTree;
 
 // A piece of text of which there is one copy, so that equal names are equal pointers. String
 // literals are names too. Whatever a stage would look up by name is a field here.
@@ -58,7 +58,7 @@ typedef struct File {
   bool is_loading;
   bool is_broken;      // Some of it could not be parsed.
   bool has_odd_braces; // Its scopes may not be the ones that were meant.
-  Function *top_level;
+  FunctionTree *top_level;
   struct File *next; // in the order that top levels run
 } File;
 

@@ -170,7 +170,7 @@ void mt_emit_end_locals(Generator *g, uint32_t count) {
 
 // ---- Functions
 
-void mt_emit_start(Generator *g, Function *function) {
+void mt_emit_start(Generator *g, FunctionTree *function) {
   if (!g->function || g->function->file != function->file) g->line = 1;
   g->function = function;
   g->code.instructions.count = g->code.locals.count = g->labels.count = 0;

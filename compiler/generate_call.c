@@ -70,7 +70,7 @@ void mt_generate_named_call(Generator *g, Node *call, uint32_t destination) {
 }
 
 // Puts in a row the values and cells that a function captures, and gives the first register.
-static uint32_t generate_capture_window(Generator *g, const Function *function) {
+static uint32_t generate_capture_window(Generator *g, const FunctionTree *function) {
   const Symbol *capture = function->captures;
   if (!capture) return 0;
   uint32_t first = mt_generator_home(capture->link);
@@ -88,7 +88,7 @@ static uint32_t generate_capture_window(Generator *g, const Function *function) 
   return first;
 }
 
-void mt_generate_closure(Generator *g, Function *function, uint32_t destination) {
+void mt_generate_closure(Generator *g, FunctionTree *function, uint32_t destination) {
   uint32_t top = g->top;
   uint32_t first = generate_capture_window(g, function);
   EMIT(g, function->span.at, OP_CLOSURE, destination, mt_generator_add_function(g, function), first,

@@ -3,7 +3,7 @@
 
 // ---- Tables
 
-uint32_t mt_generator_add_function(Generator *g, Function *function) {
+uint32_t mt_generator_add_function(Generator *g, FunctionTree *function) {
   COMPILER_PUSH(g->compiler, &g->functions, function);
   return g->functions.count - 1;
 }
@@ -14,15 +14,15 @@ static uint32_t add_image_global(Generator *g, Name *name, GlobalKind kind, uint
   return g->image.globals.count - 1;
 }
 
-static uint32_t add_function_global(Generator *g, Name *name, Function *function) {
+static uint32_t add_function_global(Generator *g, Name *name, FunctionTree *function) {
   return add_image_global(g, name, GLOBAL_FUNCTION, mt_generator_add_function(g, function));
 }
 
-static Function *new_builtin_wrapper(Compiler *c, Symbol *symbol) {
-  Function *wrapper = compiler_take(c, sizeof(Function));
+static FunctionTree *new_builtin_wrapper(Compiler *c, Symbol *symbol) {
+  FunctionTree *wrapper = compiler_take(c, sizeof(FunctionTree));
   if (!wrapper) return NULL;
   const BuiltinInfo *builtin = &mt_builtins[symbol->row];
-  *wrapper = (Function){.role = ROLE_WRAPPER, .name = symbol->name, .symbol = symbol};
+  *wrapper = (FunctionTree){.role = ROLE_WRAPPER, .name = symbol->name, .symbol = symbol};
   wrapper->fewest = builtin->fewest;
   wrapper->most = builtin->most;
   return wrapper;
@@ -76,7 +76,7 @@ static void add_image_struct(Generator *g, const File *file, const Node *node, N
   }
   for (const Node *method = node->left; method; method = method->next) {
     Name *own = method->symbol->name;
-    Function *function = method->symbol->function;
+    FunctionTree *function = method->symbol->function;
     function->name = mt_name_join(c, symbol->name, ".", own);
     uint32_t global = add_function_global(g, mt_name_join(c, global_name, ".", own), function);
     MemberInfo member = {mt_emit_string(g, own), global};
@@ -114,9 +114,10 @@ void mt_generate_global_variable(Generator *g, Node *declaration) {
     initial = source_index(constant);
     mt_emit_move(g, at, reg, constant);
   } else {
-    Function *initialiser = compiler_take(g->compiler, sizeof(Function));
+    FunctionTree *initialiser = compiler_take(g->compiler, sizeof(FunctionTree));
     if (!initialiser) return;
-    *initialiser = (Function){.role = ROLE_INITIALISER, .file = g->function->file, .body = value};
+    *initialiser =
+        (FunctionTree){.role = ROLE_INITIALISER, .file = g->function->file, .body = value};
     initialiser->span = node_span(declaration);
     initial = mt_generator_add_function(g, initialiser);
     EMIT(g, at, OP_CALL_FUNCTION, reg, 0, initial);
@@ -130,7 +131,7 @@ void mt_generate_global_variable(Generator *g, Node *declaration) {
 
 // ---- Functions
 
-static uint32_t flags_of_function(const Function *function) {
+static uint32_t flags_of_function(const FunctionTree *function) {
   bool has_defaults = function->fewest < function->most;
   switch (function->role) {
   case ROLE_METHOD: return FUNCTION_METHOD;
@@ -147,7 +148,7 @@ static uint32_t flags_of_function(const Function *function) {
   }
 }
 
-static FunctionInfo describe_function(Generator *g, const Function *function) {
+static FunctionInfo describe_function(Generator *g, const FunctionTree *function) {
   Compiler *c = g->compiler;
   bool is_block = function->role == ROLE_SPAWN_BLOCK;
   const char *nameless = function->role == ROLE_FUNCTION ? "anonymous" : "top level";
@@ -165,7 +166,7 @@ static FunctionInfo describe_function(Generator *g, const Function *function) {
 }
 
 // Each parameter is settled before the next, whose default may use it.
-static void generate_parameters(Generator *g, const Function *function) {
+static void generate_parameters(Generator *g, const FunctionTree *function) {
   if (function->role == ROLE_FUNCTION && function->symbol) function->symbol->slot = function->most;
   if (function->role == ROLE_SPAWN_BLOCK) {
     for (Symbol *capture = function->captures; capture; capture = capture->next_capture) {
@@ -185,7 +186,7 @@ static void generate_parameters(Generator *g, const Function *function) {
   }
 }
 
-static void generate_wrapper_body(Generator *g, const Function *function, bool is_variadic) {
+static void generate_wrapper_body(Generator *g, const FunctionTree *function, bool is_variadic) {
   uint32_t at = function->span.at;
   for (const Node *node = function->parameters; node; node = node->next) {
     const Symbol *parameter = node->symbol;
@@ -209,7 +210,7 @@ static void generate_import_calls(Generator *g) {
   }
 }
 
-static void generate_function_body(Generator *g, const Function *function) {
+static void generate_function_body(Generator *g, const FunctionTree *function) {
   if (function == g->compiler->main_file->top_level) generate_import_calls(g);
   ScopeMark scope = mt_generate_scope_start(g);
   mt_generate_statements(g, function->body->left);
@@ -217,7 +218,7 @@ static void generate_function_body(Generator *g, const Function *function) {
   mt_generate_scope_end(g, scope, function->body->end);
 }
 
-static void generate_function(Generator *g, Function *function) {
+static void generate_function(Generator *g, FunctionTree *function) {
   FunctionInfo info = describe_function(g, function);
   mt_emit_start(g, function);
   generator_reserve(g, function_inputs(&info));

@@ -42,11 +42,11 @@ enum { NO_REGISTER = UINT16_MAX };
 typedef struct {
   Compiler *compiler;
   Image image;
-  LIST(Function *) functions; // beside the image's; those not yet generated are the work to do
+  LIST(FunctionTree *) functions; // beside the image's; those not yet generated are the work to do
   uint32_t plain_constants[CONSTANT_TRUE + 1]; // as `Name.constant`
 
   // The function being generated.
-  Function *function;
+  FunctionTree *function;
   Code code;
   Buffer body;
   LIST(LabelInfo) labels;
@@ -70,7 +70,7 @@ void mt_generate_program(Compiler *c, Buffer *out);
 // ---- generate_program.c
 
 // Adds a function to the image, to be generated later. Gives its index.
-uint32_t mt_generator_add_function(Generator *g, Function *function);
+uint32_t mt_generator_add_function(Generator *g, FunctionTree *function);
 
 // The global that holds a top-level or built-in symbol.
 uint32_t mt_generator_global(Generator *g, Symbol *symbol);
@@ -88,7 +88,7 @@ void mt_emit(Generator *g, uint32_t at, Opcode op, uint32_t a, uint32_t b, uint3
 // Emits nothing if the value is there already.
 void mt_emit_move(Generator *g, uint32_t at, uint32_t destination, Source source);
 
-void mt_emit_start(Generator *g, Function *function);
+void mt_emit_start(Generator *g, FunctionTree *function);
 
 // Gives the encoded body, which lasts as long as the compiler.
 Text mt_emit_finish(Generator *g);
@@ -160,7 +160,7 @@ void mt_generate_format(Generator *g, Node *node, uint32_t destination);
 void mt_generate_call(Generator *g, Node *call, Source callee, uint32_t base, uint32_t destination);
 void mt_generate_named_call(Generator *g, Node *call, uint32_t destination);
 void mt_generate_spawn(Generator *g, Node *spawn, uint32_t destination);
-void mt_generate_closure(Generator *g, Function *function, uint32_t destination);
+void mt_generate_closure(Generator *g, FunctionTree *function, uint32_t destination);
 
 // The one instruction that makes a struct, or calls an extern or a built-in.
 void mt_generate_direct_call(Generator *g, uint32_t at, const Symbol *symbol, uint32_t first,

@@ -36,7 +36,8 @@ static Node *parse_variable(Parser *p) {
 
 // ---- Functions
 
-static Node *add_parsed_parameter(Parser *p, Function *function, Symbol *symbol, Node *fallback) {
+static Node *add_parsed_parameter(Parser *p, FunctionTree *function, Symbol *symbol,
+                                  Node *fallback) {
   Node *node = mt_parser_node_at(p, NODE_VARIABLE, symbol->span);
   node->symbol = symbol;
   node->left = fallback;
@@ -58,13 +59,13 @@ static Node *add_parsed_parameter(Parser *p, Function *function, Symbol *symbol,
 }
 
 // parameter = NAME ("=" expression)?
-static Node *parse_parameter(Parser *p, Function *function, Symbol *symbol) {
+static Node *parse_parameter(Parser *p, FunctionTree *function, Symbol *symbol) {
   Node *fallback = parser_accept(p, TOKEN_ASSIGN) ? mt_parse_expression(p) : NULL;
   return add_parsed_parameter(p, function, symbol, fallback);
 }
 
 // parameters = "(" (parameter ("," parameter)* ","?)? ")"
-static void parse_parameters(Parser *p, Function *function) {
+static void parse_parameters(Parser *p, FunctionTree *function) {
   Node **end = &function->parameters;
   if (function->role == ROLE_METHOD) {
     Name *name = mt_name_intern(p->compiler, text_of("self"));
@@ -82,7 +83,7 @@ static void parse_parameters(Parser *p, Function *function) {
 }
 
 // function = parameters (block | "=>" expression)
-void mt_parse_function(Parser *p, Function *function) {
+void mt_parse_function(Parser *p, FunctionTree *function) {
   parser_nest(p);
   parse_parameters(p, function);
   p->depth--;

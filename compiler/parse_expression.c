@@ -156,7 +156,7 @@ Node *mt_parse_suffixes(Parser *p, Node *operand) {
 static Node *parse_spawn(Parser *p) {
   Node *node = mt_parser_node(p, NODE_SPAWN);
   if (parser_sees(p, TOKEN_OPEN_BRACE)) {
-    Function *block = mt_parser_function(p, ROLE_SPAWN_BLOCK, node_span(node));
+    FunctionTree *block = mt_parser_function(p, ROLE_SPAWN_BLOCK, node_span(node));
     p->depth--; // The block counts for the level.
     block->body = mt_parse_block(p);
     p->depth++;

@@ -284,8 +284,8 @@ Node *mt_parse_block(Parser *p) {
 }
 
 // file = statements END
-Function *mt_parse_top_level(Parser *p) {
-  Function *top_level = mt_parser_function(p, ROLE_TOP_LEVEL, (Span){0});
+FunctionTree *mt_parse_top_level(Parser *p) {
+  FunctionTree *top_level = mt_parser_function(p, ROLE_TOP_LEVEL, (Span){0});
   Node *body = mt_parser_node_at(p, NODE_BLOCK, (Span){0});
   body->left = parse_statements(p, TOKEN_END);
   body->end = p->previous.span.at;

@@ -7,7 +7,7 @@ void mt_parse_file(Compiler *c, File *file) {
   Parser p = {.compiler = c, .file = file};
   p.token = &p.lexer.token;
   mt_lexer_start(&p.lexer, c, file);
-  Function *top_level = mt_parse_top_level(&p);
+  FunctionTree *top_level = mt_parse_top_level(&p);
   file->has_odd_braces = p.met_braceless_block || p.has_skipped_to_end;
   if (!c->out_of_memory) file->top_level = top_level;
 }
@@ -39,8 +39,8 @@ Symbol *mt_parser_symbol(Parser *p, SymbolKind kind, Name *name, Span span) {
   return symbol;
 }
 
-Function *mt_parser_function(Parser *p, FunctionRole role, Span span) {
-  Function *function = compiler_take(p->compiler, sizeof(Function));
+FunctionTree *mt_parser_function(Parser *p, FunctionRole role, Span span) {
+  FunctionTree *function = compiler_take(p->compiler, sizeof(FunctionTree));
   if (!function) function = &p->spare_function;
   function->role = role;
   function->span = span;

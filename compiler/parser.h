@@ -32,7 +32,7 @@ typedef struct {
   // These stand in when memory is refused.
   Node spare_node;
   Symbol spare_symbol;
-  Function spare_function;
+  FunctionTree spare_function;
 } Parser;
 
 // ---- Tokens
@@ -105,7 +105,7 @@ Node *mt_parser_node_at(Parser *p, NodeKind kind, Span span);
 Node *mt_parser_node(Parser *p, NodeKind kind);
 
 Symbol *mt_parser_symbol(Parser *p, SymbolKind kind, Name *name, Span span);
-Function *mt_parser_function(Parser *p, FunctionRole role, Span span);
+FunctionTree *mt_parser_function(Parser *p, FunctionRole role, Span span);
 
 // Gives the new end of the list.
 static inline Node **node_list_add(Node **end, Node *node) {
@@ -120,11 +120,11 @@ Node *mt_parse_unary(Parser *p);
 Node *mt_parse_suffixes(Parser *p, Node *operand);
 Node *mt_parse_function_literal(Parser *p, Span keyword);
 Node *mt_parse_block(Parser *p);
-void mt_parse_function(Parser *p, Function *function);
+void mt_parse_function(Parser *p, FunctionTree *function);
 Node *mt_parse_named_function(Parser *p);
 Symbol *mt_parse_new_name(Parser *p, SymbolKind kind);
 Node *mt_parse_declaration(Parser *p);
-Function *mt_parse_top_level(Parser *p);
+FunctionTree *mt_parse_top_level(Parser *p);
 
 // Fills in `file->top_level`.
 void mt_parse_file(Compiler *c, File *file);

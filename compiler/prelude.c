@@ -40,7 +40,7 @@ static const char sort_in_mt[] =
     "  for i, item in from { a[i] = item }\n"
     "}\n";
 
-Function *mt_prelude_sort(Compiler *c) {
+FunctionTree *mt_prelude_sort(Compiler *c) {
   const File *file = mt_file_parse(c, c->empty_name, text_of(sort_in_mt));
   return file ? file->top_level->body->left->symbol->function : NULL;
 }

@@ -12,7 +12,7 @@ static void report_unknown_name(Resolver *r, const Node *node) {
   Diagnostic *error = RESOLVER_ERROR(r, node_span(node), "unknown name '%s'", name->bytes);
   if (!error) return;
 
-  const Function *method = r->around.function;
+  const FunctionTree *method = r->around.function;
   while (method && method->role != ROLE_METHOD) method = method->enclosing;
   if (method && name->is_member) {
     mt_diagnostic_hint(c, error, "did you mean 'self.%s'?", name->bytes);
@@ -30,7 +30,7 @@ static void report_unknown_name(Resolver *r, const Node *node) {
 }
 
 // The variable as `function` knows it. Each function in between captures it too.
-static Symbol *capture_variable(Resolver *r, Symbol *variable, Function *function) {
+static Symbol *capture_variable(Resolver *r, Symbol *variable, FunctionTree *function) {
   if (variable->owner == function) return variable;
   if (variable->link && variable->link->owner == function) return variable->link;
 

@@ -35,7 +35,7 @@ static void report_second_declaration(Resolver *r, const Symbol *one, const Symb
 }
 
 // The owner is NULL for a name that is not a function's own.
-static void declare_symbol(Resolver *r, Symbol *symbol, Function *owner) {
+static void declare_symbol(Resolver *r, Symbol *symbol, FunctionTree *owner) {
   Symbol *hidden = symbol->name->symbol;
   if (hidden && hidden->position >= r->scope_start && r->file && !r->file->has_odd_braces) {
     report_second_declaration(r, hidden, symbol);
@@ -64,7 +64,7 @@ static void resolve_local_variable(Resolver *r, Node *node) {
   declare_symbol(r, node->symbol, r->around.function);
 }
 
-void mt_resolve_function(Resolver *r, Function *function) {
+void mt_resolve_function(Resolver *r, FunctionTree *function) {
   Surroundings around = r->around;
   r->around = (Surroundings){.function = function};
   function->enclosing = around.function;
@@ -192,7 +192,7 @@ static void resolve_statement(Resolver *r, Node *node) {
 // ---- The top level
 
 static void resolve_struct(Resolver *r, Node *node) {
-  Function *constructor = node->symbol->function;
+  FunctionTree *constructor = node->symbol->function;
   mt_resolve_function(r, constructor);
   for (Node *method = node->left; method; method = method->next) {
     mt_resolve_function(r, method->symbol->function);

@@ -7,7 +7,7 @@
 
 // What the statement being resolved stands in.
 typedef struct {
-  Function *function;
+  FunctionTree *function;
   bool in_loop;  // that `break` may leave
   bool in_defer; // of this function
   bool defer_pending;
@@ -29,7 +29,7 @@ void mt_resolve_program(Compiler *c);
 
 // ---- resolver.c
 
-void mt_resolve_function(Resolver *r, Function *function);
+void mt_resolve_function(Resolver *r, FunctionTree *function);
 void mt_resolver_check_pause(Resolver *r, const Node *node);
 
 // ---- resolve_expression.c
@@ -45,6 +45,6 @@ void mt_fold(Compiler *c, Node *node);
 // ---- prelude.c
 
 // Parses `sort(a, less)`, the built-in that is written in MT. Gives NULL if memory is refused.
-Function *mt_prelude_sort(Compiler *c);
+FunctionTree *mt_prelude_sort(Compiler *c);
 
 #endif

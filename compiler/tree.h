@@ -73,7 +73,7 @@ struct Node {
     Node *right;
     Name *name;
     Symbol *symbol;
-    Function *function;
+    FunctionTree *function;
     double number;
     uint32_t end; // where the closing brace is
   };
@@ -122,13 +122,13 @@ struct Symbol {
   Span span;
   uint8_t kind; // a SymbolKind
   bool is_used, is_assigned, is_captured;
-  bool is_pending;   // a top-level variable whose declaration the top level has yet to reach
-  bool has_global;   // of a built-in
-  uint32_t position; // among the visible symbols, while it is one
-  uint32_t slot;     // its register, capture or global
-  uint32_t row;      // its struct, extern or Builtin
-  Function *owner;   // NULL for a top-level or built-in name
-  Symbol *origin;    // of a capture: the variable itself
+  bool is_pending;     // a top-level variable whose declaration the top level has yet to reach
+  bool has_global;     // of a built-in
+  uint32_t position;   // among the visible symbols, while it is one
+  uint32_t slot;       // its register, capture or global
+  uint32_t row;        // its struct, extern or Builtin
+  FunctionTree *owner; // NULL for a top-level or built-in name
+  Symbol *origin;      // of a capture: the variable itself
   union {
     Symbol *hidden;       // what its name means outside its scope
     Symbol *next_capture; // of a capture
@@ -137,9 +137,9 @@ struct Symbol {
   // Of a capture: the same variable, as the function around its owner knows it.
   Symbol *link;
   union {
-    Function *function; // of a struct, an extern or a built-in: the one that wraps it
-    File *file;         // of a module; NULL if it could not be loaded
-    double number;      // of a constant
+    FunctionTree *function; // of a struct, an extern or a built-in: the one that wraps it
+    File *file;             // of a module; NULL if it could not be loaded
+    double number;          // of a constant
   };
 };
 
@@ -157,7 +157,7 @@ typedef enum {
   ROLE_WRAPPER,     // It has no body, and hands its parameters to `symbol`.
 } FunctionRole;
 
-struct Function {
+struct FunctionTree {
   FunctionRole role;
   Span span;
   File *file;     // NULL for a built-in
@@ -167,7 +167,7 @@ struct Function {
   Node *body;
   uint32_t fewest, most;
 
-  Function *enclosing;
+  FunctionTree *enclosing;
   Symbol *captures, *last_capture;
   uint32_t capture_count;
   bool carries_result; // It returns a value while a `defer` block is pending.
