@@ -104,11 +104,12 @@ Test(mtvm, sleeps_through_idle_frames_at_one_go) {
   cr_expect_lt(outcome.sleeps, 200);
 }
 
-// Stopped for 0.8 s within its first sleep, it must still spend half a second on what follows.
+// Game time stays behind the wall clock by the stall. A busy machine can only widen the gap.
 Test(mtvm, does_not_rush_after_a_stall) {
-  put_file("a.mt", "print(1); sleep 0.2; repeat 30 { yield }");
+  put_file("a.mt", "print(1); loop { yield }");
   expect_output("mkfifo pipe; mtvm --stats a.mt > pipe 2>&1 & exec < pipe; read -r line;"
-                "kill -STOP $!; sleep 0.8; kill -CONT $!; awk '/wall time/ { print ($3 >= 1.2) }'",
+                "kill -STOP $!; sleep 0.8; kill -CONT $!; sleep 0.2; kill -INT $!;"
+                "awk '/frames/ { game = $2 / 60 } /wall time/ { print ($3 - game > 0.4) }'",
                 "1\n");
 }
 
