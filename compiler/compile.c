@@ -1,4 +1,5 @@
 // The compiler's one entry point.
+#include "base/float_mode.h"
 #include "compiler/generator.h"
 #include "compiler/lexer.h"
 #include "compiler/resolver.h"
@@ -23,7 +24,10 @@ mt_result mt_compile(const mt_source *source, const mt_compile_options *options,
   Buffer out = {.memory = &c.memory};
 
   *bytecode = (mt_bytes){0};
+  FloatMode mode;
+  float_mode_enter(&mode);
   mt_result result = run_compiler_stages(&c, source, &out);
+  float_mode_leave(&mode);
   if (result == MT_OK && !mt_buffer_hand_over(&out, bytecode)) result = MT_ERROR_MEMORY;
 
   mt_buffer_free(&out);

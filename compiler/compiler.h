@@ -132,11 +132,11 @@ uint32_t mt_file_line(const File *file, uint32_t at);
 // Gives NULL if the diagnostic is dropped: it repeats another, shares a line with a syntax error,
 // or is one too many.
 Diagnostic *mt_diagnose(Compiler *c, DiagnosticKind kind, const File *file, Span span,
-                        const char *format, ...) PRINTF_LIKE(5, 6);
+                        const char *format, ...) MT_PRINTF(5, 6);
 
 // Does nothing for a dropped diagnostic.
 void mt_diagnostic_hint(Compiler *c, Diagnostic *diagnostic, const char *format, ...)
-    PRINTF_LIKE(3, 4);
+    MT_PRINTF(3, 4);
 
 // Hands them to the host, in source order.
 void mt_diagnostics_report(Compiler *c);

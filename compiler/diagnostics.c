@@ -8,7 +8,7 @@
 // Longer messages, which only a monstrous name can cause, are cut short.
 enum { MAX_MESSAGE_SIZE = 1024 };
 
-PRINTF_LIKE(2, 0)
+MT_PRINTF(2, 0)
 static const char *format_diagnostic_text(Compiler *c, const char *format, va_list arguments) {
   char space[MAX_MESSAGE_SIZE];
   vsnprintf(space, sizeof space, format, arguments);

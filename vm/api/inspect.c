@@ -1,5 +1,5 @@
 // Looking inside a VM.
-#include "runtime/vm.h"
+#include "api/api.h"
 
 static const char *waiting_for(const Task *task) {
   static const char *const reasons[] = {
@@ -9,8 +9,9 @@ static const char *waiting_for(const Task *task) {
       [WAIT_CHILDREN] = "its children",
       [WAIT_TASK] = "a task to end",
       [WAIT_SIGNAL] = "a signal",
-      [WAIT_QUEUE] = "an item in a queue",
+      [WAIT_QUEUE] = "a queue",
       [WAIT_ALL] = "several tasks to end",
+      [WAIT_HOST] = "the host",
       [WAIT_RACE] = "a race to be won",
   };
   return task_is(task, TASK_BLOCKED) ? reasons[task->wait] : "its turn";
@@ -38,11 +39,9 @@ static Task *next_younger_sibling(const Task *task) {
 }
 
 mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *task), void *user) {
-  if (vm->is_stepping) {
-    mt_fail(vm, "the VM is in the middle of a step");
-    return MT_ERROR_STATE;
-  }
-  vm->is_stepping = true;
+  if (is_busy(vm)) return REFUSAL(vm, MT_ERROR_STATE, "this cannot be done from within a callback");
+  // No script can run now, so no task can end.
+  vm->host.nest_depth = MT_MAX_NESTING;
   size_t depth = 0;
   for (Task *task = oldest_child(vm->scheduler.root); task;) {
     visit(user, &(mt_task_info){depth, place_of_task(task), waiting_for(task),
@@ -55,7 +54,7 @@ mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *
     for (; depth > 0 && !next_younger_sibling(task); depth--) task = task_parent(task)->task;
     task = next_younger_sibling(task);
   }
-  vm->is_stepping = false;
+  vm->host.nest_depth = 0;
   return MT_OK;
 }
 

@@ -1,6 +1,5 @@
 #include "base/buffer.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 bool mt_buffer_grow(Buffer *buffer, size_t extra) {
@@ -14,15 +13,19 @@ bool mt_buffer_grow(Buffer *buffer, size_t extra) {
   return !buffer->failed;
 }
 
+void mt_buffer_vprintf(Buffer *buffer, const char *format, va_list arguments) {
+  va_list again;
+  va_copy(again, arguments);
+  size_t size = (size_t)vsnprintf(NULL, 0, format, again);
+  va_end(again);
+  if (!buffer_reserve(buffer, size)) return;
+  buffer->size += (uint32_t)vsnprintf(buffer->bytes + buffer->size, size + 1, format, arguments);
+}
+
 void mt_buffer_printf(Buffer *buffer, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  int size = vsnprintf(NULL, 0, format, arguments);
-  va_end(arguments);
-  if (!buffer_reserve(buffer, (size_t)size)) return;
-  va_start(arguments, format);
-  buffer->size +=
-      (uint32_t)vsnprintf(buffer->bytes + buffer->size, (size_t)size + 1, format, arguments);
+  mt_buffer_vprintf(buffer, format, arguments);
   va_end(arguments);
 }
 

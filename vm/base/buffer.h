@@ -5,6 +5,8 @@
 
 #include "base/memory.h"
 
+#include <stdarg.h>
+
 // Empty when all but `memory` is zero.
 typedef struct {
   Memory *memory;
@@ -39,7 +41,8 @@ static inline void buffer_clear(Buffer *buffer) {
 }
 
 // Not for doubles, whose printf form depends on the locale: see number_text.h.
-void mt_buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+void mt_buffer_printf(Buffer *buffer, const char *format, ...) MT_PRINTF(2, 3);
+void mt_buffer_vprintf(Buffer *buffer, const char *format, va_list arguments) MT_PRINTF(2, 0);
 
 // The contents, followed by a NUL; empty if the buffer has failed.
 Text mt_buffer_text(Buffer *buffer);

@@ -13,14 +13,12 @@
 #define PREFETCH(address) __builtin_prefetch(address)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
-#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #else
 #define LIKELY(condition) (condition)
 #define UNLIKELY(condition) (condition)
 #define PREFETCH(address) ((void)(address))
 #define ALWAYS_INLINE static inline
 #define NEVER_INLINE
-#define PRINTF_LIKE(format_at, first_at)
 #endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

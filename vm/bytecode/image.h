@@ -12,7 +12,7 @@ enum {
   MAX_REGISTERS = 1024,       // in one function
   MAX_INSTRUCTIONS = 1 << 24, // in one function
   MAX_FIELDS = MAX_ARGUMENTS,
-  MAX_STRUCTS = 65000,
+  MAX_STRUCTS = 16000,
   MAX_MEMBERS = 65000, // different names of fields and methods
 };
 

@@ -1,14 +1,23 @@
 /* MT: a scripting language for things that happen over time in a game.
  *
- * A host compiles a script to bytecode, loads that into a VM, and steps the VM once a frame.
- * The library has no global state. It never prints, exits, opens a file or reads a clock: it asks
- * its host, through callbacks that all carry a `user` pointer. All text is UTF-8. */
+ *   mt_vm *vm = mt_new(&config);            make a VM,
+ *   mt_define_function(vm, "play", ...);    give it what the script declares `extern`,
+ *   mt_load(vm, bytecode, size);            load a program,
+ *   mt_step(vm);                            step it once a frame,
+ *   mt_free(vm);                            and free it.
+ *
+ * The library has no global state: separate VMs may run on separate threads. It never prints,
+ * exits, opens a file, reads a clock or calls `longjmp`. It asks its host, through callbacks that
+ * all carry a `user` pointer and, but for the allocator, may call back into the VM. Neither the
+ * locale nor the floating-point mode changes a result; callbacks run in the default mode. All text
+ * is UTF-8, and is copied unless a comment says otherwise. */
 #ifndef MT_MTVM_H
 #define MT_MTVM_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,21 +27,26 @@ extern "C" {
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #define MT_API __attribute__((visibility("default")))
+#define MT_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #else
 #define MT_API
+#define MT_PRINTF(format_at, first_at)
 #endif
 
 /* ---- Results and memory ---------------------------------------------------------------------- */
 
 typedef enum mt_result {
   MT_OK,
-  MT_ERROR_MEMORY,  /* The allocator or the memory cap refused. */
-  MT_ERROR_COMPILE, /* The source has errors; each was reported as a diagnostic. */
-  MT_ERROR_FORMAT,  /* The bytes are not bytecode, are damaged, or come from a newer MT. */
-  MT_ERROR_LINK,    /* The program needs something that the host has not supplied. */
-  MT_ERROR_STATE,   /* The call is not allowed at this moment. */
-  MT_ERROR_RANGE,   /* A number is outside what the call accepts. */
-  MT_STOPPED        /* `mt_stop` cut the step short. */
+  MT_ERROR_MEMORY,    /* The allocator or the memory cap refused. */
+  MT_ERROR_COMPILE,   /* The source has errors; each was reported as a diagnostic. */
+  MT_ERROR_FORMAT,    /* The bytes are of another kind, are damaged, or come from a newer MT. */
+  MT_ERROR_LINK,      /* The program needs something that the host has not supplied. */
+  MT_ERROR_STATE,     /* The call is not allowed at this moment. */
+  MT_ERROR_VALUE,     /* An argument has the wrong type, or is out of range. */
+  MT_ERROR_NOT_FOUND, /* There is no such name, object or ticket. */
+  MT_ERROR_EXPIRED,   /* The value was not kept, or has been dropped. */
+  MT_ERROR_SCRIPT,    /* The script function failed or was cancelled. */
+  MT_STOPPED          /* `mt_stop` cut the step or the call short. */
 } mt_result;
 
 /* Like `realloc`, with the old size. A `new_size` of 0 frees, and must not fail. Blocks must be
@@ -96,10 +110,8 @@ MT_API bool mt_is_bytecode(const void *bytes, size_t size);
 
 typedef struct mt_vm mt_vm;
 
-/* Any script value. Its bits are private. */
-typedef struct mt_value {
-  uint64_t bits;
-} mt_value;
+/* A task that is waiting in a native: see `mt_park`. Never 0. */
+typedef uint64_t mt_ticket;
 
 /* A place in a script. Stripped bytecode gives an empty `file` and line 0. */
 typedef struct mt_place {
@@ -129,6 +141,8 @@ typedef struct mt_config {
   /* One call for each `print`. The text ends in a newline and is followed by a NUL. */
   void (*print)(void *user, const char *text, size_t size);
   void (*error)(void *user, const mt_error *error);
+  /* A parked task has ended, so its ticket will never be needed. */
+  void (*abandoned)(void *user, mt_ticket ticket);
   void *user;
 
   const char *const *args; /* What `args()` gives. They must last as long as the VM. */
@@ -145,15 +159,24 @@ MT_API mt_config mt_default_config(void);
 /* Gives NULL if there is no memory or the config is out of range. NULL means the default config. */
 MT_API mt_vm *mt_new(const mt_config *config);
 
-/* Frees everything. No `defer` block runs. */
+/* Frees everything. No `defer` block or callback runs. Not from within a callback. */
 MT_API void mt_free(mt_vm *vm);
 
-/* Why the VM's last call that did not give MT_OK went wrong. */
+/* The config's `user`. */
+MT_API void *mt_user(const mt_vm *vm);
+
+/* Why the last call that gave an error did so. The text lasts until the next call. */
 MT_API const char *mt_last_error(const mt_vm *vm);
 
-/* Verifies the bytecode and copies it in. Its top level starts in the next step.
+/* Verifies the bytecode, links it with what the host has defined, and copies it in. Its top level
+ * starts in the next step. A link error names every missing or mismatched `extern`, one to a line.
  * A VM holds one program. */
 MT_API mt_result mt_load(mt_vm *vm, const void *bytecode, size_t size);
+
+/* `mt_compile` and then `mt_load`. The compile errors are also in `mt_last_error`. A host that
+ * calls neither this nor `mt_compile`, and links statically, holds no compiler code. */
+MT_API mt_result mt_load_source(mt_vm *vm, const mt_source *source,
+                                const mt_compile_options *options);
 
 /* ---- Frames ---------------------------------------------------------------------------------- */
 
@@ -177,8 +200,233 @@ MT_API uint64_t mt_idle_frames(const mt_vm *vm);
 MT_API mt_result mt_skip(mt_vm *vm, uint64_t frames);
 
 /* Makes the step in progress, or else the next one, return MT_STOPPED soon. The step after that
- * finishes the same frame. This is the one call that is safe from another thread or a signal. */
+ * finishes the same frame, with the same results. A long `mt_call` cannot be finished later, so it
+ * fails. This is the one call that is safe from another thread or a signal handler. */
 MT_API void mt_stop(mt_vm *vm);
+
+/* ---- Values ---------------------------------------------------------------------------------- */
+
+/* Any script value, passed by value. Its bits are private.
+ *
+ * Who owns what: nil, bools and numbers are plain data. Any other value is lent by its VM: within a
+ * callback until that returns, and elsewhere until the next step. `mt_keep` makes one last. To use
+ * a value after its time is safe, and gives MT_ERROR_EXPIRED.
+ *
+ * A function that gives a value gives an error value if it fails, and passes on any error value
+ * that it is given. So calls can be nested, and checked once with `mt_check`. */
+typedef struct mt_value {
+  uint64_t bits;
+} mt_value;
+
+static inline mt_value mt_nil(void) {
+  mt_value value = {UINT64_MAX};
+  return value;
+}
+
+static inline mt_value mt_bool(bool truth) {
+  mt_value value = {UINT64_MAX - (truth ? 2U : 1U)};
+  return value;
+}
+
+static inline mt_value mt_number(double number) {
+  mt_value value;
+  memcpy(&value, &number, sizeof value);
+  if (value.bits << 1 > UINT64_C(0x7ff) << 53) value.bits = UINT64_C(0x7ff8) << 48; /* one NaN */
+  return value;
+}
+
+/* MT_OK, or the error that an error value stands for. */
+static inline mt_result mt_check(mt_value value) {
+  return ~value.bits - 16 <= MT_STOPPED ? (mt_result)(~value.bits - 16) : MT_OK;
+}
+
+static inline bool mt_is_nil(mt_value value) { return value.bits == UINT64_MAX; }
+
+/* As `if` sees it; an error value is false. */
+static inline bool mt_to_bool(mt_value value) {
+  return value.bits < UINT64_MAX - 1 && mt_check(value) == MT_OK;
+}
+
+/* NaN for what is no number. */
+static inline double mt_to_number(mt_value value) {
+  double number;
+  memcpy(&number, &value, sizeof number);
+  return number;
+}
+
+typedef enum mt_type {
+  MT_TYPE_ERROR, /* An error value, or one that has expired. */
+  MT_TYPE_NIL,
+  MT_TYPE_BOOL,
+  MT_TYPE_NUMBER,
+  MT_TYPE_STRING,
+  MT_TYPE_ARRAY,
+  MT_TYPE_MAP,
+  MT_TYPE_FUNCTION,
+  MT_TYPE_TASK,
+  MT_TYPE_SIGNAL,
+  MT_TYPE_QUEUE,
+  MT_TYPE_STRUCT,
+  MT_TYPE_OBJECT /* A host object: see `mt_object`. */
+} mt_type;
+
+MT_API mt_type mt_type_of(mt_vm *vm, mt_value value);
+
+/* `==`. Two `mt_value`s for one thing may differ in their bits. */
+MT_API bool mt_equal(mt_vm *vm, mt_value a, mt_value b);
+
+/* Gives the same value, in a form that lasts until it is passed to `mt_drop`. */
+MT_API mt_value mt_keep(mt_vm *vm, mt_value value);
+MT_API mt_result mt_drop(mt_vm *vm, mt_value kept);
+
+/* Ends every loan, as a step does: for a host that goes a long way without one. */
+MT_API mt_result mt_end_loans(mt_vm *vm);
+
+MT_API mt_value mt_string(mt_vm *vm, const char *text);
+MT_API mt_value mt_string_sized(mt_vm *vm, const char *text, size_t size);
+
+/* A string's bytes, followed by a NUL, for as long as the value lasts; NULL if it is no string.
+ * `size` may be NULL. */
+MT_API const char *mt_to_string(mt_vm *vm, mt_value string, size_t *size);
+
+/* Any value as a string, as `str` gives it. */
+MT_API mt_value mt_str(mt_vm *vm, mt_value value);
+
+MT_API mt_value mt_array(mt_vm *vm, const mt_value *items, size_t count);
+MT_API mt_value mt_map(mt_vm *vm);
+
+/* These do what a script's `x[key]`, `len`, `push`, `remove` and `keys` do. `mt_length` gives -1
+ * for an error. */
+MT_API mt_value mt_get(mt_vm *vm, mt_value container, mt_value key);
+MT_API mt_result mt_set(mt_vm *vm, mt_value container, mt_value key, mt_value item);
+MT_API int mt_length(mt_vm *vm, mt_value container);
+MT_API mt_result mt_push(mt_vm *vm, mt_value array, mt_value item);
+MT_API mt_value mt_remove(mt_vm *vm, mt_value container, mt_value key);
+MT_API mt_value mt_keys(mt_vm *vm, mt_value map);
+
+/* `x.name`. To make a struct, call the global of its name. */
+MT_API mt_value mt_get_field(mt_vm *vm, mt_value instance, const char *name);
+MT_API mt_result mt_set_field(mt_vm *vm, mt_value instance, const char *name, mt_value value);
+
+/* A top-level name: "speed" in the main script, "enemies/boss.mt:speed" in an import. Functions are
+ * there once the program is loaded, and variables once a step has run their declaration. Only a
+ * `var` can be set. */
+MT_API mt_value mt_get_global(mt_vm *vm, const char *name);
+MT_API mt_result mt_set_global(mt_vm *vm, const char *name, mt_value value);
+
+/* ---- Calls and tasks ------------------------------------------------------------------------- */
+
+/* Runs a script function to its end, now, and gives its result. It cannot pause. What it spawns
+ * belongs to the task whose native made the call, or else to the root. A failure also goes to the
+ * `error` callback. Calls from natives nest up to MT_MAX_NESTING deep. */
+MT_API mt_value mt_call(mt_vm *vm, mt_value function, const mt_value *args, int count);
+MT_API mt_value mt_call_method(mt_vm *vm, mt_value instance, const char *name, const mt_value *args,
+                               int count);
+
+#define MT_MAX_NESTING 64
+
+/* `spawn function(args) in parent`; a nil parent is the root. Gives the task, which starts in the
+ * next step, or later in this one. */
+MT_API mt_value mt_spawn(mt_vm *vm, mt_value function, const mt_value *args, int count,
+                         mt_value parent);
+
+/* The task of the script's top level; the root; and in a native, the task that called it. */
+MT_API mt_value mt_main_task(mt_vm *vm);
+MT_API mt_value mt_root_task(mt_vm *vm);
+MT_API mt_value mt_current_task(mt_vm *vm);
+
+/* As in a script. `mt_cancel` runs the `defer` blocks before it returns, but a task that is in a
+ * native, and any older task that ends with it, run theirs when that native has returned. */
+MT_API mt_result mt_cancel(mt_vm *vm, mt_value task);
+MT_API mt_result mt_pause(mt_vm *vm, mt_value task);
+MT_API mt_result mt_resume(mt_vm *vm, mt_value task);
+
+typedef enum mt_status {
+  MT_NOT_A_TASK,
+  MT_RUNNING,
+  MT_PAUSED,
+  MT_DONE,
+  MT_CANCELLED,
+  MT_FAILED
+} mt_status;
+
+MT_API mt_status mt_task_status(mt_vm *vm, mt_value task);
+
+/* What it last published with `yield v`, or its result. */
+MT_API mt_value mt_task_value(mt_vm *vm, mt_value task);
+
+MT_API mt_value mt_signal(mt_vm *vm);
+MT_API mt_value mt_queue(mt_vm *vm);
+MT_API mt_result mt_emit(mt_vm *vm, mt_value signal_or_queue, mt_value item);
+
+/* ---- Natives: `extern fn` -------------------------------------------------------------------- */
+
+/* It gets one argument for each parameter, already checked. To fail the task, return an error
+ * value: one from `mt_raise`, or from any call that went wrong. */
+typedef mt_value (*mt_native)(mt_vm *vm, const mt_value *args, void *user);
+
+#define MT_MAX_PARAMETERS 32
+
+/* Supplies `extern fn name`, before the program is loaded. One in the host module `audio` is named
+ * "audio.name". `parameters` gives their types, such as "string, number?, Ship": any name that
+ * `type` gives, a host struct that has been defined, "int" (a whole number that fits `int32_t`) or
+ * "any". A `?` allows nil too. */
+MT_API mt_result mt_define_function(mt_vm *vm, const char *name, const char *parameters,
+                                    mt_native native, void *user);
+
+/* An error value, with a message formatted by `vsnprintf`. */
+MT_API mt_value mt_raise(mt_vm *vm, const char *format, ...) MT_PRINTF(2, 3);
+
+/* Called in a native: when that returns, its task waits until `mt_wake` gives it the result, or it
+ * ends first and the config's `abandoned` hears of it. Gives 0 if the task cannot pause; the native
+ * should then return `mt_raise`. */
+MT_API mt_ticket mt_park(mt_vm *vm);
+MT_API mt_result mt_wake(mt_vm *vm, mt_ticket ticket, mt_value result);
+
+/* ---- Host objects: `extern struct` ----------------------------------------------------------- */
+
+/* A script that stores what does not fit, such as 0.5 in an MT_INT32, fails. */
+typedef enum mt_field_type { MT_DOUBLE, MT_FLOAT, MT_INT32, MT_UINT32, MT_BOOL } mt_field_type;
+
+typedef struct mt_field {
+  const char *name;
+  mt_field_type type;
+  size_t offset; /* Below 65,536. */
+  bool read_only;
+} mt_field;
+
+#define MT_FIELD(Struct, member, type) \
+  { #member, type, offsetof(Struct, member), false }
+#define MT_READ_ONLY_FIELD(Struct, member, type) \
+  { #member, type, offsetof(Struct, member), true }
+
+typedef struct mt_struct {
+  const char *name; /* "Ship", or "stage.Sprite" in the host module `stage`. */
+  const mt_field *fields;
+  int field_count;
+  /* If not NULL, hears that the VM has let go of an object that a task owned: see `mt_own`. */
+  void (*disown)(void *user, uint64_t id, void *data);
+  void *user;
+} mt_struct;
+
+/* Describes a C struct, before the program is loaded. Scripts read and write its fields in place.
+ */
+MT_API mt_result mt_define_struct(mt_vm *vm, const mt_struct *description);
+
+/* The object of this struct with this id, which the host chooses. It is made on first use, and
+ * lasts until it is released; `data` stays the host's. If the C struct moves, call this again. */
+MT_API mt_value mt_object(mt_vm *vm, const char *struct_name, uint64_t id, void *data);
+
+/* Cancels the tasks that are bound to the object, whose `defer` blocks can still read it. After
+ * this the VM never touches `data`, a script that uses the object fails, and the id is free again.
+ */
+MT_API mt_result mt_release(mt_vm *vm, const char *struct_name, uint64_t id);
+
+/* Releases the object once the task has ended and cleaned up, and then calls `disown`. */
+MT_API mt_result mt_own(mt_vm *vm, mt_value task, mt_value object);
+
+/* The object's `data`; NULL if it is no host object, or has been released. `id` may be NULL. */
+MT_API void *mt_to_object(mt_vm *vm, mt_value object, uint64_t *id);
 
 /* ---- Looking inside -------------------------------------------------------------------------- */
 

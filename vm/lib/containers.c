@@ -94,7 +94,8 @@ BUILTIN(copy) {
     return new_value(TAG_MAP, mt_map_copy(&vm->heap, as_map(original)));
   }
   if (!is_object(original) || is_string(original)) return original;
-  EXPECT(0, is_array(original) || is_instance(original), "an array, a map or a struct");
+  EXPECT(0, is_array(original) || (is_instance(original) && !is_host_object(original)),
+         "an array, a map or a script's struct");
   const Object *header = as_object(original);
   charge_items(vm, header->count);
   if (is_array(original)) return mt_array_of(&vm->heap, as_array(original)->items, header->count);

@@ -14,16 +14,23 @@ BUILTIN(print) {
   Value outcome = mt_show_all(vm, args, (size_t)count, text_of(" "));
   if (is_interruption(outcome)) return outcome;
   buffer_add_byte(&vm->scratch, '\n');
-  Text line = mt_buffer_text(&vm->scratch);
-  if (line.size > 0 && vm->config.print) vm->config.print(vm->config.user, line.bytes, line.size);
   charge(&vm->budget, COST_OF_PRINT);
+
+  // The callback may run code that needs the scratch buffer.
+  Buffer line = vm->scratch;
+  vm->scratch = (Buffer){.memory = &vm->memory};
+  Callback callback = mt_callback_start(vm);
+  if (!line.failed && vm->config.print)
+    vm->config.print(vm->config.user, mt_buffer_text(&line).bytes, line.size);
+  mt_buffer_free(&vm->scratch);
+  vm->scratch = line;
   mt_show_done(vm);
-  return line.size > 0 ? NIL : NO_MEMORY;
+  return mt_callback_end(vm, callback, line.failed ? NO_MEMORY : NIL);
 }
 
 BUILTIN(type) {
   if (!is_instance(args[0])) return mt_library_word(vm, mt_type_name(vm, args[0]));
-  return tagged_value(TAG_STRING, vm->names.structs.items[as_object(args[0])->shape].name);
+  return tagged_value(TAG_STRING, struct_of(vm, args[0])->name);
 }
 
 BUILTIN(str) { return mt_show_as_string(vm, args, 1, text_of("")); }

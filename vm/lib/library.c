@@ -9,7 +9,8 @@ const BuiltinFunction mt_library[BUILTIN_COUNT] = {
 };
 
 Value mt_library_refuse(mt_vm *vm, const Value *args, int index, const char *wanted) {
-  const BuiltinInfo *info = &mt_builtins[vm->scheduler.running->pc->b];
+  const BuiltinInfo *info =
+      &mt_builtins[vm->host_builtin ? vm->host_builtin - 1 : vm->scheduler.running->pc->b];
   if (info->most == 1) return mt_fail(vm, "`%s` needs %s, not %v", info->name, wanted, args[index]);
   return mt_fail(vm, "`%s(%s)` needs %s as argument %d, not %v", info->name, info->parameters,
                  wanted, index + 1, args[index]);

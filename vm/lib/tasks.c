@@ -2,6 +2,7 @@
 #include "lib/library.h"
 #include "runtime/array.h"
 #include "runtime/ending.h"
+#include "runtime/host_object.h"
 #include "runtime/waiting.h"
 
 #define EXPECT_TASK(index) EXPECT(index, is_handle(args[index]), "a task")
@@ -46,7 +47,10 @@ BUILTIN(emit) {
   return mt_wait_emit(vm, args[0], count > 1 ? args[1] : NIL);
 }
 
-BUILTIN(bind) { return mt_library_refuse(vm, args, 0, "a host object"); }
+BUILTIN(bind) {
+  EXPECT(0, is_host_object(args[0]), "a host object");
+  return mt_object_bind(vm, vm->scheduler.running, as_host_object(args[0]));
+}
 
 BUILTIN(current) { return new_value(TAG_OTHER, need_handle(&vm->heap, vm->scheduler.running)); }
 BUILTIN(root) { return tagged_value(TAG_OTHER, vm->scheduler.root->kin); }
@@ -57,11 +61,9 @@ BUILTIN(alive) {
 }
 
 BUILTIN(status) {
-  static const char *const words[] = {"running", "done", "cancelled", "failed"};
+  static const char *const words[] = {"running", "paused", "done", "cancelled", "failed"};
   EXPECT_TASK(0);
-  const Handle *handle = as_handle(args[0]);
-  bool is_paused = handle_is_alive(handle) && task_is(handle->task, TASK_FROZEN);
-  return mt_library_word(vm, text_of(is_paused ? "paused" : words[handle->header.shape]));
+  return mt_library_word(vm, text_of(words[handle_status(as_handle(args[0])) - MT_RUNNING]));
 }
 
 BUILTIN(value) {

@@ -1,5 +1,6 @@
 // Reading and writing the items of containers and the members of structs.
 #include "runtime/array.h"
+#include "runtime/host_object.h"
 #include "runtime/map.h"
 #include "runtime/operations.h"
 #include "runtime/text.h"
@@ -82,8 +83,8 @@ static Text member_name(const mt_vm *vm, uint32_t id) {
 }
 
 static inline const Member *member_of(const mt_vm *vm, Value object, uint32_t id) {
-  if (!is_instance(object)) return NULL;
-  return find_member(&vm->names.structs.items[as_object(object)->shape], id);
+  const Member *member = is_instance(object) ? find_member(struct_of(vm, object), id) : NULL;
+  return member && member->method && is_unset(member->method->value) ? NULL : member;
 }
 
 static Value no_such_member(mt_vm *vm, Value object, uint32_t id, const char *kind) {
@@ -98,37 +99,74 @@ static Value no_such_member(mt_vm *vm, Value object, uint32_t id, const char *ki
 }
 
 // Gives NULL after failing.
-static Value *find_field(mt_vm *vm, Value object, Slot *slot) {
-  const Member *member = member_of(vm, object, slot->c);
+static const Member *find_field(mt_vm *vm, Value object, uint32_t id) {
+  const Member *member = member_of(vm, object, id);
   if (UNLIKELY(!member)) {
-    no_such_member(vm, object, slot->c, "field");
-    return NULL;
+    no_such_member(vm, object, id, "field");
+  } else if (UNLIKELY(member->method)) {
+    mt_fail(vm, "`%t` is a method of %v, and can only be called", member_name(vm, id), object);
+  } else if (UNLIKELY(as_object(object)->shape == DEAD_SHAPE)) {
+    mt_object_fail_released(vm, as_host_object(object));
+  } else {
+    return member;
   }
-  if (UNLIKELY(member->method)) {
-    mt_fail(vm, "`%t` is a method of %v, and can only be called", member_name(vm, slot->c), object);
-    return NULL;
-  }
-  slot->cache.shape = as_object(object)->shape;
-  slot->cache.field = member->field;
-  return &as_instance(object)->fields[member->field];
+  return NULL;
 }
 
-Value mt_get_field(mt_vm *vm, Value object, Slot *slot) {
-  const Value *field = find_field(vm, object, slot);
-  return field ? *field : FAILED;
+static void cache_field(mt_vm *vm, Value object, const Member *member, Slot *slot) {
+  FieldKind kind = FIELD_VALUE;
+  uint16_t place = member->field;
+  if (is_host_object(object)) {
+    const HostField *field = &struct_of(vm, object)->host->fields[member->field];
+    if (field->type != MT_DOUBLE && field->type != MT_FLOAT) return;
+    kind = field->type == MT_DOUBLE ? FIELD_DOUBLE : FIELD_FLOAT;
+    place = field->offset;
+  }
+  slot->cache.shape = (uint16_t)(kind << SHAPE_BITS | as_object(object)->shape);
+  slot->cache.field = place;
 }
 
-Value mt_set_field(mt_vm *vm, Value object, Slot *slot, Value value) {
-  Value *field = find_field(vm, object, slot);
-  if (!field) return FAILED;
-  overwrite(&vm->heap, field, value);
+Value mt_field_at(const mt_vm *vm, Value object, uint32_t index) {
+  if (!is_host_object(object)) return as_instance(object)->fields[index];
+  return mt_object_read(as_host_object(object), &struct_of(vm, object)->host->fields[index]);
+}
+
+Value mt_get_member(mt_vm *vm, Value object, Slot *slot) {
+  const Member *member = find_field(vm, object, slot->c);
+  if (!member) return FAILED;
+  cache_field(vm, object, member, slot);
+  return mt_field_at(vm, object, member->field);
+}
+
+static Value set_host_field(mt_vm *vm, Value object, const Member *member, Value value) {
+  static const char *const wanted[] = {"a number", "a number",
+                                       "a whole number that fits 32 signed bits",
+                                       "a whole number that fits 32 unsigned bits", "a bool"};
+  const HostField *field = &struct_of(vm, object)->host->fields[member->field];
+  Text name = member_name(vm, member->id);
+  if (field->read_only) return mt_fail(vm, "the field `%t` of %v is read-only", name, object);
+  if (mt_object_write(as_host_object(object), field, value)) return NIL;
+  return mt_fail(vm, "the field `%t` of %v needs %s, not %v", name, object, wanted[field->type],
+                 value);
+}
+
+Value mt_set_member(mt_vm *vm, Value object, Slot *slot, Value value) {
+  const Member *member = find_field(vm, object, slot->c);
+  if (!member) return FAILED;
+  if (!is_host_object(object)) {
+    overwrite(&vm->heap, &as_instance(object)->fields[member->field], value);
+  } else if (is_interruption(set_host_field(vm, object, member, value))) {
+    return FAILED;
+  }
+  cache_field(vm, object, member, slot);
   return NIL;
 }
 
 Value mt_get_method(mt_vm *vm, Value object, uint32_t member, Value callee[2]) {
   const Member *found = member_of(vm, object, member);
   if (!found) return no_such_member(vm, object, member, "method");
-  callee[0] = found->method ? found->method->value : as_instance(object)->fields[found->field];
+  if (!found->method && !find_field(vm, object, member)) return FAILED;
+  callee[0] = found->method ? found->method->value : mt_field_at(vm, object, found->field);
   callee[1] = found->method ? object : UNSET;
   return callee[0];
 }

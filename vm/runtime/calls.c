@@ -7,12 +7,14 @@
 // What a call instruction calls, given what its own register holds; or NULL.
 static inline Function *callee_of(const Slot *call, Value own) {
   if (call->plain == RUN_CALL_FUNCTION) return call->function;
-  Value callee = call->plain == RUN_CALL_GLOBAL ? *call->value : own;
-  return is_closure(callee) ? as_closure(callee)->function : NULL;
+  if (call->plain == RUN_CALL_GLOBAL) return slot_global(call)->function;
+  return is_closure(own) ? as_closure(own)->function : NULL;
 }
 
-static Value wrong_argument_count(mt_vm *vm, const Function *function, uint32_t count) {
+Value mt_check_call(mt_vm *vm, Value callee, const Function *function, uint32_t count) {
+  if (!function) return mt_fail(vm, "cannot call %v: it is not a function", callee);
   const FunctionInfo *info = function->info;
+  if (count >= info->fewest && count <= info->most) return NIL;
   const char *name = mt_place_of(function->slots).function;
   int self = info->flags & FUNCTION_METHOD && info->fewest > 0 && count > 0;
   int limit = (int)(count < info->fewest ? info->fewest : info->most) - self;
@@ -28,13 +30,9 @@ Value mt_call_function(mt_vm *vm, Task *task) {
   bool reads_callee = call->plain == RUN_CALL || call->plain == RUN_CALL_METHOD;
   Value own = reads_callee ? task->base[call->a] : NIL;
   Function *function = callee_of(call, own);
-  if (!function) return mt_fail(vm, "cannot call %v: it is not a function", own);
-
   uint32_t skipped = call->plain == RUN_CALL_METHOD && is_unset(task->base[call->a + 1]);
   uint32_t count = call->b - skipped;
-  if (count < function->info->fewest || count > function->info->most) {
-    return wrong_argument_count(vm, function, count);
-  }
+  if (is_interruption(mt_check_call(vm, own, function, count))) return FAILED;
   Value outcome = mt_task_grow_stack(vm, task, (size_t)call->a + 1 + function->register_count);
   if (is_interruption(outcome)) return outcome;
 
@@ -60,7 +58,8 @@ static inline Value parent_for(mt_vm *vm, Task *task) {
     Value parent = task->base[task->pc->d];
     return is_handle(parent) ? parent : mt_fail(vm, "cannot spawn in %v: it is not a task", parent);
   }
-  if (LIKELY(!task_is(task, TASK_ENDED))) return new_value(TAG_OTHER, need_handle(&vm->heap, task));
+  if (LIKELY(!task_is(task, TASK_ENDED | TASK_HOSTED)))
+    return new_value(TAG_OTHER, need_handle(&vm->heap, task));
   Handle *ancestor = task_parent(task);
   for (; !handle_is_alive(ancestor); ancestor = ancestor->parent) charge(&vm->budget, 1);
   return tagged_value(TAG_OTHER, ancestor);

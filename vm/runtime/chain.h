@@ -9,14 +9,14 @@
 typedef struct {
   Slot *next;
   Value *base;
-  Value *field; // the last one read
+  Field field; // the last one read
   double number, operand;
 } Chain;
 
 ALWAYS_INLINE bool chain_read_field(Chain *chain, double *number) {
   if (UNLIKELY(!find_cached_field(chain->base[chain->next->b], chain->next, &chain->field)))
     return false;
-  *number = as_number(*chain->field);
+  *number = field_number(chain->field);
   chain->next++;
   return true;
 }
@@ -68,7 +68,10 @@ ALWAYS_INLINE bool run_chain(Chain *chain, ChainStart start, ChainStep step1, Ch
   if (end == TO_REGISTER) chain->base[chain->next[-1].a] = result;
   if (end == TO_GLOBAL) *chain->next++->value = result;
   if (end == TO_FIELD) {
-    *chain->field = result; // It held a number, so there is no barrier.
+    // A store caches a host's field only if it may be written.
+    if (chain->field.kind != FIELD_VALUE && chain->next->cache.shape != chain->next[-2].cache.shape)
+      return false;
+    set_field_number(chain->field, chain->number);
     chain->next++;
   }
   return true;

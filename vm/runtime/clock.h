@@ -19,6 +19,7 @@ typedef struct {
   int64_t frame; // -1 before the first
   int64_t now;
   double rate; // nominal frames a second
+  double nominal_step;
   double step; // seconds since the last frame, as the host gave them
 } Clock;
 

@@ -71,7 +71,7 @@ static void shade_items(Heap *heap, Object *object, uint32_t from, uint32_t to) 
       shade_value(heap, entries[i].item);
     }
   } else if (object->kind == OBJECT_WATCH) {
-    for (uint32_t i = from; i < to; i++) shade_object(heap, ((Watch *)object)->watchers[i].handle);
+    for (uint32_t i = from; i < to; i++) shade_object(heap, ((Watch *)object)->watched[i].handle);
   } else {
     for (uint32_t i = from; i < to; i++) shade_value(heap, ((Array *)object)->items[i]);
   }
@@ -92,6 +92,8 @@ ALWAYS_INLINE size_t shade_references(Heap *heap, Object *object) {
     shade_object(heap, ((Handle *)object)->parent);
     shade_value(heap, ((Handle *)object)->value);
     return 2;
+  case OBJECT_HOST: shade_object(heap, ((HostObject *)object)->bound); return 1;
+  case OBJECT_TICKET: shade_object(heap, ((Ticket *)object)->handle); return 1;
   case OBJECT_PROGRAM: shade_object(heap, ((Program *)object)->values); return 1;
   case OBJECT_STRING: mt_heap_shade(heap, object); return 0;
   default: shade_items(heap, object, 0, item_count(object)); return item_count(object);
@@ -157,14 +159,19 @@ static void shade_roots(mt_vm *vm) {
   shade_object(heap, vm->program);
   shade_values(heap, vm->characters, COUNT_OF(vm->characters));
   shade_values(heap, vm->words, COUNT_OF(vm->words));
-  // These maps hold every name in the tables.
-  shade_object(heap, names->global_indexes);
-  shade_object(heap, names->shapes);
-  shade_object(heap, names->member_ids);
-  for (uint32_t i = 0; i < names->globals.count; i++)
+  for (int i = 0; i < TABLE_COUNT; i++) shade_object(heap, names->tables[i]);
+  for (uint32_t i = 1; i < names->globals.count; i++)
     shade_value(heap, names->globals.items[i]->value);
   for (uint32_t i = 1; i < names->structs.count; i++)
     shade_object(heap, names->structs.items[i].name);
+
+  const Host *host = &vm->host;
+  shade_object(heap, vm->main_task);
+  shade_object(heap, host->kept);
+  shade_object(heap, host->tickets);
+  shade_object(heap, host->objects);
+  for (uint32_t i = 0; i < host->loans.count; i++) shade_value(heap, host->loans.items[i].value);
+  for (const Nest *nest = host->nest; nest; nest = nest->outer) shade_value(heap, nest->result);
   if (vm->scheduler.running) mt_collector_scan_task(heap, vm->scheduler.running);
 }
 

@@ -28,20 +28,23 @@ bool mt_ending_unwind(mt_vm *vm, Task *task) {
   return true;
 }
 
+static inline void leave_parent(Scheduler *scheduler, Task *task) {
+  scheduler->live_count--;
+  link_remove(&task->sibling);
+  Handle *parent = task_parent(task);
+  if (!parent->children && parent->task->wait == WAIT_CHILDREN) {
+    parent->task->wait = WAIT_NONE;
+    wake(scheduler, parent->task);
+  }
+}
+
 // The task has no children left.
 static inline void mark_ended(mt_vm *vm, Task *task, Status status, Value result) {
   Scheduler *scheduler = &vm->scheduler;
   take_pass(scheduler, task);
   task_clear(task, TASK_BLOCKED | TASK_FROZEN);
   task_set(task, TASK_ENDED | (status == STATUS_FAILED ? TASK_FAILED : 0));
-  scheduler->live_count--;
-  link_remove(&task->sibling);
-
-  Handle *parent = task_parent(task);
-  if (!parent->children && parent->task->wait == WAIT_CHILDREN) {
-    parent->task->wait = WAIT_NONE;
-    wake(scheduler, parent->task);
-  }
+  if (LIKELY(!task_is(task, TASK_HOSTED))) leave_parent(scheduler, task);
   Handle *handle = task_handle(task);
   if (!handle) return;
   handle->header.shape = (uint16_t)status;
@@ -56,7 +59,7 @@ static bool strike(mt_vm *vm, Task *task, Status status, Link **unwinding) {
   mark_ended(vm, task, status, NIL);
   charge(&vm->budget, 1);
   Frame handler;
-  if (task == vm->scheduler.running || task_is(task, TASK_OUTLASTS) ||
+  if (task == vm->scheduler.running || task_is(task, TASK_OUTLASTS | TASK_PINNED) ||
       find_handler(task, &handler)) {
     task_set(task, TASK_UNWINDING);
     age_heap_add(unwinding, task);
@@ -80,8 +83,32 @@ static void strike_descendants(mt_vm *vm, Task *top, Link **unwinding) {
   }
 }
 
-static void push_youngest_on_top(Scheduler *scheduler, Link **tasks) {
-  while (*tasks) push_urgent(scheduler, mt_age_heap_take(tasks));
+// Where on the urgent stack the callback of this pinned task began.
+static Link **below_nest_of(mt_vm *vm, const Task *task) {
+  Nest *nest = vm->host.nest;
+  while (nest->caller != task) nest = nest->outer;
+  return &nest->floor.next;
+}
+
+static void push_youngest_on_top(mt_vm *vm, Link **tasks) {
+  Link *bottom = NULL;
+  while (*tasks) {
+    Task *task = mt_age_heap_take(tasks);
+    if (!task_is(task, TASK_PINNED)) {
+      push_urgent(&vm->scheduler, task);
+      if (!bottom) bottom = &task->link;
+      continue;
+    }
+    // It unwinds when its callback returns, so the older ones go under that to wait for it.
+    Link **place = below_nest_of(vm, task);
+    while (bottom) {
+      Link *above =
+          bottom->back == &vm->scheduler.urgent ? NULL : OWNER_OF(bottom->back, Link, next);
+      link_remove(bottom);
+      link_push(place, bottom);
+      bottom = above;
+    }
+  }
 }
 
 bool mt_ending_cancel(mt_vm *vm, Handle *handle) {
@@ -93,7 +120,7 @@ bool mt_ending_cancel(mt_vm *vm, Handle *handle) {
   if (top != scheduler->root) strike(vm, top, STATUS_CANCELLED, &unwinding);
   if (!unwinding) return false;
   if (scheduler->running && !task_is(scheduler->running, TASK_UNWINDING)) push_running(scheduler);
-  push_youngest_on_top(scheduler, &unwinding);
+  push_youngest_on_top(vm, &unwinding);
   return true;
 }
 
@@ -102,7 +129,7 @@ void mt_ending_fail(mt_vm *vm, Task *task) {
   if (!task_is(task, TASK_ENDED)) {
     strike_descendants(vm, task, &unwinding);
     strike(vm, task, STATUS_FAILED, &unwinding);
-    push_youngest_on_top(&vm->scheduler, &unwinding);
+    push_youngest_on_top(vm, &unwinding);
     return;
   }
   mt_wait_abandon(vm, task);
@@ -144,7 +171,7 @@ static inline bool end_by_returning(mt_vm *vm, Task *task, Value result) {
   mark_ended(vm, task, STATUS_DONE, result);
   if (!unwinding) return false;
   push_running(&vm->scheduler);
-  push_youngest_on_top(&vm->scheduler, &unwinding);
+  push_youngest_on_top(vm, &unwinding);
   return true;
 }
 

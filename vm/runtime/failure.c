@@ -10,6 +10,10 @@
 
 enum { MOST_CALLS_REPORTED = 48, MOST_SPAWNS_REPORTED = 16, LONGEST_QUOTE = 40 };
 
+const char *mt_article_for(Text noun) {
+  return noun.size > 0 && strchr("aeiouAEIO", noun.bytes[0]) ? "an" : "a";
+}
+
 static void describe_string(Buffer *out, Text text) {
   Text start = {text.bytes, SMALLER(text.size, LONGEST_QUOTE)};
   while (start.size < text.size && utf8_is_continuation(text.bytes[start.size])) start.size--;
@@ -26,8 +30,7 @@ static void describe(mt_vm *vm, Buffer *out, Value value) {
     mt_buffer_printf(out, "the %s ", type.bytes);
     mt_show(vm, out, value);
   } else {
-    bool has_vowel = type.size > 0 && strchr("aeiouAEIO", type.bytes[0]);
-    if (is_object(value)) buffer_add_text(out, text_of(has_vowel ? "an " : "a "));
+    if (is_object(value)) mt_buffer_printf(out, "%s ", mt_article_for(type));
     buffer_add_text(out, type);
   }
 }
@@ -117,7 +120,7 @@ static void list_spawns(Task *task, mt_error *error, mt_place *spawns) {
   }
 }
 
-void mt_failure_report(mt_vm *vm, Task *task) {
+Value mt_failure_report(mt_vm *vm, Task *task) {
   mt_place calls[MOST_CALLS_REPORTED];
   mt_place spawns[MOST_SPAWNS_REPORTED];
   mt_error error = {.message = mt_failure_message(vm), .calls = calls, .spawns = spawns};
@@ -125,5 +128,14 @@ void mt_failure_report(mt_vm *vm, Task *task) {
   list_spawns(task, &error, spawns);
   charge(&vm->budget, COST_OF_FAILURE);
   vm->failure_count++;
-  if (vm->config.error) vm->config.error(vm->config.user, &error);
+  if (!vm->config.error) return FAILED;
+
+  // What the callback does must not overwrite the message.
+  Buffer message = vm->message;
+  vm->message = (Buffer){.memory = &vm->memory};
+  Callback callback = mt_callback_start(vm);
+  vm->config.error(vm->config.user, &error);
+  mt_buffer_free(&vm->message);
+  vm->message = message;
+  return mt_callback_end(vm, callback, FAILED);
 }

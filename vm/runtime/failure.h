@@ -17,8 +17,12 @@ Value mt_fail_for_budget(mt_vm *vm);
 // The message, terminated.
 const char *mt_failure_message(mt_vm *vm);
 
-// Tells the host that the task has failed, with the VM's message.
-void mt_failure_report(mt_vm *vm, Task *task);
+// Tells the host that the running task has failed, with the VM's message. Gives FAILED, or
+// SWITCH_TASK if the host has cancelled it.
+Value mt_failure_report(mt_vm *vm, Task *task);
+
+// "a" or "an".
+const char *mt_article_for(Text noun);
 
 mt_place mt_place_of(const Slot *slot);
 

@@ -110,7 +110,7 @@ static bool can_end(const Run *run, ChainEnd end) {
   case TO_FIELD:
     return upcoming(run)->op == OP_SET_FIELD && run->field && operands[1] == last_result(run) &&
            operands[0] == run->field->operands[1] && !is_written(run, operands[0]) &&
-           operands[2] == run->field->operands[2] &&
+           operands[2] == run->field->operands[2] && run->field == upcoming(run) - 2 &&
            skipped_writes_are_dead(run, run->next + 1, false);
   default:
     return skipped_writes_are_dead(run, run->next, false) &&

@@ -133,8 +133,13 @@
   NEXT()
 
 #define SET_FIELD(value)                        \
-  REQUIRE(find_cached_field(R(a), pc, &place)); \
-  overwrite(heap, place, value);                \
+  REQUIRE(find_cached_field(R(a), pc, &field)); \
+  if (LIKELY(field.kind == FIELD_VALUE)) {      \
+    overwrite(heap, field.address, value);      \
+    NEXT();                                     \
+  }                                             \
+  REQUIRE(is_number(value));                    \
+  set_field_number(field, as_number(value));    \
   NEXT()
 
 #define MAKE(size, fill)                           \
@@ -184,7 +189,7 @@ ALWAYS_INLINE void prefetch_task(const Task *task) {
   PREFETCH((void *)((uintptr_t)task + offsetof(Task, due) + 64));
 }
 
-bool mt_vm_run(mt_vm *vm) {
+bool mt_vm_run(mt_vm *vm, Task *task) {
 #if defined(__GNUC__) && !defined(MT_SWITCH_DISPATCH)
 #define ROUTINE(name) &&run_##name,
   static const void *const routines[ROUTINE_COUNT] = {ALL_ROUTINES};
@@ -192,13 +197,18 @@ bool mt_vm_run(mt_vm *vm) {
 #endif
   Scheduler *const scheduler = &vm->scheduler;
   Heap *const heap = &vm->heap;
-  Task *task = NULL;
   Slot *pc = NULL;
   Value *base = NULL;
   int64_t fuel = 0;
   Value outcome = NIL;
   Value *place = NULL;
+  Field field = {0};
   double turn = 0;
+
+  if (task) {
+    LOAD();
+    GO_PAYING(pc, 1);
+  }
 
 choose_task:
   task = mt_scheduler_next(vm);
@@ -208,16 +218,9 @@ choose_task:
 
 refuel:
   SAVE();
-  if (!mt_budget_refuel(&vm->budget)) {
-    outcome = mt_fail_for_budget(vm);
-    goto interrupted;
-  }
-  if (atomic_exchange_explicit(&vm->stop_requested, false, memory_order_relaxed)) {
-    vm->budget.fuel++; // Going on will cost a resumption that the script did not ask for.
-    push_running(scheduler);
-    scheduler->running = NULL;
-    return false;
-  }
+  outcome = mt_vm_refuel(vm);
+  if (is_same(outcome, FAILED)) goto interrupted;
+  if (is_same(outcome, SWITCH_TASK)) return false;
   LOAD();
   GO_TO(pc);
 
@@ -325,8 +328,8 @@ interrupted:
   CASE(SET_INDEX_B): SET_INDEX(R(a), IN_MEMORY, R(c));
   CASE(SET_INDEX_C): REQUIRE_SET(); SET_INDEX(R(a), R(b), IN_MEMORY);
   CASE(GET_FIELD):
-    REQUIRE(find_cached_field(R(b), pc, &place));
-    R(a) = *place;
+    REQUIRE(find_cached_field(R(b), pc, &field));
+    R(a) = LIKELY(field.kind == FIELD_VALUE) ? *(Value *)field.address : number_value(field_number(field));
     NEXT();
   CASE(SET_FIELD): SET_FIELD(R(b));
   CASE(SET_FIELD_B): REQUIRE_SET(); SET_FIELD(IN_MEMORY);
@@ -342,10 +345,11 @@ interrupted:
   CASE(METHOD): RESULT_OF(mt_get_method(vm, R(b), pc->c, &R(a)));
   CASE(CALL_METHOD): REQUIRE(is_closure(R(a)) && !is_unset((&R(a))[1])); CALL(as_closure(R(a))->function)
   CASE(CALL): REQUIRE(is_closure(R(a))); CALL(as_closure(R(a))->function)
-  CASE(CALL_GLOBAL): CALL(as_closure(IN_MEMORY)->function)
+  CASE(CALL_GLOBAL): CALL(slot_global(pc)->function)
   CASE(CALL_FUNCTION): CALL(pc->function)
   CASE(RETURN): RETURN(R(a))
   CASE(RETURN_A): REQUIRE_SET(); RETURN(IN_MEMORY)
+  CASE(CALL_EXTERN): RESULT_OF(mt_native_call(vm, task));
   CASE(BUILTIN): RESULT_OF(vm->builtins[pc->b](vm, &R(c), pc->d));
   CASE(BUILTIN2): BUILTIN2(R(c), R(d));
   CASE(BUILTIN2_C): REQUIRE_SET(); BUILTIN2(IN_MEMORY, R(d));
@@ -365,6 +369,14 @@ interrupted:
     R(a) = outcome;
     GO_TO(pc + SPAWN_LENGTH);
   CASE(FINISH): ATTEMPT(mt_ending_finish(vm, task, R(a))); NEXT();
+  CASE(RETURN_TO_HOST):
+    vm->host.nest->result = R(a);
+    REQUIRE(!task_is(task, TASK_HAS_HANDLE | TASK_SPILLED | TASK_ENDED) && !vm->host.spare_task);
+    task_set(task, TASK_RELEASED);
+    vm->host.spare_task = task;
+    vm->budget.fuel = fuel;
+    scheduler->running = NULL;
+    return true;
   CASE(SLEEP): ATTEMPT(mt_wait_seconds(vm, task, R(a))); NEXT();
   CASE(SLEEP_A): REQUIRE_SET(); ATTEMPT(mt_wait_seconds(vm, task, IN_MEMORY)); NEXT();
   CASE(SLEEP_FRAMES): ATTEMPT(mt_wait_frames(vm, task, R(a))); NEXT();
@@ -372,7 +384,7 @@ interrupted:
   CASE(JOIN): RESULT_OF(mt_wait_join(vm, task, R(b)));
   CASE(WAIT): RESULT_OF(mt_wait_event(vm, task, R(b)));
 
-  CASE(ARRAY): CASE(APPEND): CASE(MAP): CASE(FORMAT): CASE(APPLY): CASE(CALL_EXTERN):
+  CASE(ARRAY): CASE(APPEND): CASE(MAP): CASE(FORMAT): CASE(APPLY):
   CASE(PUBLISH): CASE(JOIN_CHILDREN): CASE(ENTER_DEFER): CASE(LEAVE_DEFER): CASE(RETURNING):
   CASE(UNWIND):
     goto general;

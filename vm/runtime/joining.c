@@ -6,7 +6,7 @@
 
 bool mt_wait_is_within(mt_vm *vm, const Task *task, const Handle *other) {
   // Ancestors are older, so the usual case, a parent that joins its child, needs no walk.
-  while (task->age > other->task->age) {
+  while (task->age > other->task->age && !task_is(task, TASK_HOSTED)) {
     task = task_parent(task)->task;
     charge(&vm->budget, 1);
   }
@@ -18,8 +18,7 @@ static inline Value check_awaited(mt_vm *vm, Task *task, Value awaited, const ch
   if (UNLIKELY(!is_handle(awaited)))
     return mt_fail(vm, "cannot %s %v: it is not a task", verb, awaited);
   Handle *handle = as_handle(awaited);
-  if (handle_is_alive(handle) && !task_is(task, TASK_ENDED) &&
-      mt_wait_is_within(vm, task, handle)) {
+  if (handle_is_alive(handle) && can_pause(task) && mt_wait_is_within(vm, task, handle)) {
     return mt_fail(vm, "a task cannot %s %s", verb,
                    handle->task == task ? "itself" : "an ancestor");
   }
@@ -38,17 +37,17 @@ Value mt_wait_children(mt_vm *vm, Task *task) {
 static Value start_watch(mt_vm *vm, Task *task, Wait wait, const Value *handles, uint32_t count,
                          uint32_t awaited) {
   if (awaited > 0 && !can_pause(task)) return mt_cannot_pause(vm);
-  if ((uint64_t)count * sizeof(Watcher) > INT32_MAX) return NO_MEMORY;
+  if ((uint64_t)count * sizeof(Watched) > INT32_MAX) return NO_MEMORY;
   Watch *watch =
-      new_object(&vm->heap, sizeof(Watch) + count * sizeof(Watcher), OBJECT_WATCH, 0, count);
+      new_object(&vm->heap, sizeof(Watch) + count * sizeof(Watched), OBJECT_WATCH, 0, count);
   if (!watch) return NO_MEMORY;
   *watch = (Watch){watch->header, .waiter = task, .awaited = awaited};
   for (uint32_t i = 0; i < count; i++) {
     Handle *handle = as_handle(handles[i]);
-    watch->watchers[i] = (Watcher){.handle = handle, .watch = watch};
+    watch->watched[i] = (Watched){{.subject = &watch->header}, handle};
     if (!handle_is_alive(handle) && !watch->winner) watch->winner = handle;
     if (handle_is_alive(handle) && awaited > 0)
-      link_push(&handle->watchers, &watch->watchers[i].link);
+      link_push(&handle->watchers, &watch->watched[i].watcher.link);
   }
   if (awaited == 0) {
     watch->earlier_wait = task->wait == WAIT_START ? WAIT_NONE : task->wait;
@@ -63,7 +62,7 @@ static Value start_watch(mt_vm *vm, Task *task, Wait wait, const Value *handles,
 
 static void stop_watching(Watch *watch) {
   for (uint32_t i = 0; i < watch->header.count; i++) {
-    if (watch->watchers[i].link.back) link_remove(&watch->watchers[i].link);
+    if (watch->watched[i].watcher.link.back) link_remove(&watch->watched[i].watcher.link);
   }
 }
 
@@ -95,7 +94,7 @@ static Value join_all(mt_vm *vm, Task *task, const Array *joined) {
   Array *results = mt_array_new(&vm->heap, count);
   if (!results) return NO_MEMORY;
   for (uint32_t i = 0; i < count; i++) {
-    array_add(results, (watch ? watch->watchers[i].handle : as_handle(joined->items[i]))->value);
+    array_add(results, (watch ? watch->watched[i].handle : as_handle(joined->items[i]))->value);
   }
   if (watch) drop_watch(task);
   return tagged_value(TAG_ARRAY, results);
@@ -123,7 +122,7 @@ Value mt_wait_race(mt_vm *vm, Task *task, const Value *contestants, uint32_t cou
   }
   Watch *watch = task->watch;
   while (watch->cancelled < watch->header.count) {
-    if (mt_ending_cancel(vm, watch->watchers[watch->cancelled++].handle)) return SWITCH_TASK;
+    if (mt_ending_cancel(vm, watch->watched[watch->cancelled++].handle)) return SWITCH_TASK;
   }
   drop_watch(task);
   return watch->winner->value;
@@ -132,8 +131,13 @@ Value mt_wait_race(mt_vm *vm, Task *task, const Value *contestants, uint32_t cou
 void mt_wait_announce_end(mt_vm *vm, Handle *handle) {
   wake_all_with(&vm->scheduler, &handle->joiners, handle->value);
   while (handle->watchers) {
-    Watch *watch = OWNER_OF(handle->watchers, Watcher, link)->watch;
-    link_remove(handle->watchers);
+    Watcher *watcher = OWNER_OF(handle->watchers, Watcher, link);
+    if (watcher->subject->kind != OBJECT_WATCH) {
+      post_notice(vm, watcher);
+      continue;
+    }
+    Watch *watch = (Watch *)watcher->subject;
+    link_remove(&watcher->link);
     if (--watch->awaited > 0) continue;
     watch->winner = handle;
     stop_watching(watch);

@@ -12,6 +12,7 @@ typedef struct {
   Program *program;
   const Image *image;
   Code code;
+  Buffer link_problems;
   Verdict verdict;
 } Loader;
 
@@ -30,13 +31,6 @@ static void *take_array(Loader *l, Arena *arena, size_t count, size_t item_size)
   void *items = count < SIZE_MAX / 2 / item_size ? mt_arena_take(arena, count * item_size) : NULL;
   have_memory(l, items);
   return items;
-}
-
-Text mt_short_name(const String *name) {
-  Text text = string_text(name);
-  size_t start = text.size;
-  while (start > 0 && text.bytes[start - 1] != ':') start--;
-  return (Text){text.bytes + start, text.size - start};
 }
 
 void mt_program_release(Heap *heap, Program *program) {
@@ -73,101 +67,106 @@ static bool load_values(Loader *l) {
 
 // ---- Names
 
-// Gives the index that the table has for the name, entering `next` if it has none; or -1.
-static int64_t enter_name(Loader *l, Map *table, uint32_t name, uint32_t next) {
-  Value key = l->program->values->items[name];
-  const MapEntry *entry = mt_map_find(&l->vm->heap, table, key);
-  if (entry) return (int64_t)as_number(entry->item);
-  return have_memory(l, mt_map_set(&l->vm->heap, table, key, real_value(next))) ? (int64_t)next
-                                                                                : -1;
-}
-
 // Gives 0 on failure.
 static uint16_t member_id(Loader *l, uint32_t name) {
-  Names *names = &l->vm->names;
-  uint32_t next = names->members.count;
-  if (next > MAX_MEMBERS + 1) return accept(l, verdict_malformed("it has too many member names"));
-  if (!have_memory(l, LIST_RESERVE(&l->vm->memory, &names->members, next + 1))) return 0;
-  int64_t id = enter_name(l, names->member_ids, name, next);
-  if (id == next) names->members.items[names->members.count++] = program_string(l->program, name);
-  return id < 0 ? 0 : (uint16_t)id;
+  uint16_t id = mt_names_member(l->vm, program_string(l->program, name));
+  have_memory(l, id);
+  return id;
 }
 
 static bool link_globals(Loader *l) {
-  Names *names = &l->vm->names;
-  uint32_t count = l->image->globals.count;
-  l->program->globals = take_array(l, &l->program->arena, count, sizeof(Global *));
-  if (!l->program->globals) return false;
-  for (uint32_t i = 0; i < count; i++) {
-    uint32_t name = l->image->globals.items[i].name;
-    uint32_t next = names->globals.count;
-    Global *global = take_array(l, &names->arena, 1, sizeof(Global));
-    if (!global || !have_memory(l, LIST_RESERVE(&l->vm->memory, &names->globals, next + 1)))
-      return false;
-    int64_t index = enter_name(l, names->global_indexes, name, next);
-    if (index < 0) return false;
-    if (index != next) return accept(l, verdict_malformed("two globals have one name"));
-    *global = (Global){UNSET, program_string(l->program, name)};
-    l->program->globals[i] = names->globals.items[names->globals.count++] = global;
+  Program *program = l->program;
+  program->globals = take_array(l, &program->arena, l->image->globals.count, sizeof(Global *));
+  for (uint32_t i = 0; program->globals && i < l->image->globals.count; i++) {
+    const GlobalInfo *info = &l->image->globals.items[i];
+    program->globals[i] =
+        mt_names_global(l->vm, program_string(program, info->name), info->kind == GLOBAL_FUNCTION);
+    if (!have_memory(l, program->globals[i])) return false;
   }
-  return true;
+  return program->globals;
 }
 
-static bool add_member(Loader *l, StructType *type, const MemberInfo *info, uint32_t index) {
-  uint16_t id = member_id(l, info->name);
-  if (id == 0) return false;
-  if (find_member(type, id)) return accept(l, verdict_malformed("two members have one name"));
-  uint32_t at = id;
-  while (type->members[at & type->mask].id != 0) at++;
-  bool is_field = index < type->field_count;
-  type->members[at & type->mask] =
-      (Member){id, (uint16_t)index, is_field ? NULL : l->program->globals[info->global]};
-  if (is_field) type->fields[index] = id;
-  return true;
+// Starts a line of the link error, and gives the buffer for the rest of it.
+static Buffer *note_link_problem(Loader *l, const char *kind, const String *name) {
+  Buffer *out = &l->link_problems;
+  mt_buffer_printf(out, "%sextern %s `", out->size > 0 ? "\n" : "", kind);
+  // The host writes "stage.Sprite".
+  for (size_t i = 0; i < string_size(name); i++) {
+    char byte = string_bytes(name)[i];
+    buffer_add_byte(out, (uint8_t)(byte == ':' ? '.' : byte));
+  }
+  buffer_add_text(out, text_of("` "));
+  return out;
 }
 
-static bool make_struct(Loader *l, const StructInfo *info, StructType *type) {
-  uint32_t count = info->field_count + info->method_count;
-  uint32_t places = 2;
-  while (places < count * 2) places *= 2;
-  String *full_name = program_string(l->program, info->name);
-  Value name = mt_string_new(l->vm, mt_short_name(full_name));
-  *type = (StructType){.full_name = full_name,
-                       .name = as_string(name),
-                       .is_extern = info->is_extern,
-                       .field_count = (uint16_t)info->field_count,
-                       .fields =
-                           take_array(l, &l->vm->names.arena, info->field_count, sizeof(uint16_t)),
-                       .mask = places - 1,
-                       .members = take_array(l, &l->vm->names.arena, places, sizeof(Member))};
-  if (!have_memory(l, !is_interruption(name) && type->fields && type->members)) return false;
-  for (uint32_t i = 0; i < count; i++) {
-    if (!add_member(l, type, &l->image->members.items[info->first_member + i], i)) return false;
+static uint16_t find_host_struct(Loader *l, String *name, const uint16_t *fields, uint32_t count) {
+  const Names *names = &l->vm->names;
+  uint32_t shape = mt_names_find(l->vm, TABLE_HOST_STRUCTS, string_text(name));
+  if (!shape) mt_buffer_printf(note_link_problem(l, "struct", name), "is not supplied by the host");
+  for (uint32_t i = 0; shape && i < count; i++) {
+    const Member *member = find_member(&names->structs.items[shape], fields[i]);
+    if (member && !member->method) continue;
+    mt_buffer_printf(note_link_problem(l, "struct", name), "has no field `%s` in the host",
+                     string_bytes(names->members.items[fields[i]]));
+  }
+  return (uint16_t)shape;
+}
+
+static bool link_struct(Loader *l, const StructInfo *info, uint16_t *shape) {
+  const MemberInfo *members = &l->image->members.items[info->first_member];
+  uint16_t fields[MAX_FIELDS];
+  for (uint32_t i = 0; i < info->field_count; i++) {
+    fields[i] = member_id(l, members[i].name);
+    if (!fields[i]) return false;
+  }
+  if (mt_names_repeat(fields, info->field_count))
+    return accept(l, verdict_malformed("two fields have one name"));
+  String *name = program_string(l->program, info->name);
+  *shape = info->is_extern ? find_host_struct(l, name, fields, info->field_count)
+                           : mt_names_struct(l->vm, name, fields, info->field_count, NULL);
+  if (!*shape) return have_memory(l, info->is_extern);
+
+  // A method is not found until its global is set, so this changes nothing yet.
+  for (uint32_t i = info->field_count; i < info->field_count + info->method_count; i++) {
+    uint16_t id = member_id(l, members[i].name);
+    if (!id || !have_memory(l, mt_names_add_method(l->vm, *shape, id,
+                                                   l->program->globals[members[i].global])))
+      return false;
   }
   return true;
 }
 
 static bool link_structs(Loader *l) {
-  Names *names = &l->vm->names;
   uint32_t count = l->image->structs.count;
   if (count > MAX_STRUCTS) return accept(l, verdict_malformed("it has too many structs"));
   l->program->shapes = take_array(l, &l->program->arena, count, sizeof(uint16_t));
-  if (!l->program->shapes) return false;
-  for (uint32_t i = 0; i < count; i++) {
-    const StructInfo *info = &l->image->structs.items[i];
-    uint32_t next = names->structs.count;
-    StructType type;
-    if (!make_struct(l, info, &type) ||
-        !have_memory(l, LIST_RESERVE(&l->vm->memory, &names->structs, next + 1))) {
-      return false;
-    }
-    int64_t shape = enter_name(l, names->shapes, info->name, next);
-    if (shape < 0) return false;
-    if (shape != next) return accept(l, verdict_malformed("two structs have one name"));
-    names->structs.items[names->structs.count++] = type;
-    l->program->shapes[i] = (uint16_t)shape;
+  for (uint32_t i = 0; l->program->shapes && i < count; i++) {
+    if (!link_struct(l, &l->image->structs.items[i], &l->program->shapes[i])) return false;
   }
-  return true;
+  return l->program->shapes;
+}
+
+static bool link_natives(Loader *l) {
+  Program *program = l->program;
+  program->natives = take_array(l, &program->arena, l->image->externs.count, sizeof(Native *));
+  if (!program->natives) return false;
+  for (uint32_t i = 0; i < l->image->externs.count; i++) {
+    const ExternInfo *info = &l->image->externs.items[i];
+    String *name = program_string(program, info->name);
+    Native *native =
+        l->vm->names.natives.items[mt_names_find(l->vm, TABLE_NATIVES, string_text(name))];
+    if (!native) {
+      mt_buffer_printf(note_link_problem(l, "fn", name), "is not supplied by the host");
+    } else if (native->parameter_count != info->parameter_count) {
+      mt_buffer_printf(note_link_problem(l, "fn", name),
+                       "has %u parameter%s, but the host's has %u", (unsigned)info->parameter_count,
+                       info->parameter_count == 1 ? "" : "s", (unsigned)native->parameter_count);
+    }
+    program->natives[i] = native;
+  }
+  if (l->link_problems.failed) return have_memory(l, false);
+  return l->link_problems.size == 0 ||
+         accept(l, (Verdict){MT_ERROR_LINK, mt_buffer_text(&l->link_problems).bytes});
 }
 
 // ---- Code
@@ -251,7 +250,8 @@ static bool load(Loader *l, Text bytes) {
   if (bytes.size > 0) memcpy(copy, bytes.bytes, bytes.size);
   program->bytes = (Text){copy, bytes.size};
   if (!accept(l, mt_image_read(&l->vm->memory, program->bytes, &program->image)) ||
-      !load_values(l) || !link_globals(l) || !link_structs(l) || !make_functions(l)) {
+      !load_values(l) || !link_globals(l) || !link_structs(l) || !link_natives(l) ||
+      !make_functions(l)) {
     return false;
   }
   for (uint32_t i = 0; i < l->image->functions.count; i++) {
@@ -261,27 +261,42 @@ static bool load(Loader *l, Text bytes) {
 }
 
 Program *mt_program_load(mt_vm *vm, Text bytes, mt_result *result) {
-  Loader l = {.vm = vm};
+  Loader l = {.vm = vm, .link_problems.memory = &vm->memory};
   bool loaded = load(&l, bytes);
-  mt_code_free(&vm->memory, &l.code);
   *result = l.verdict.result;
-  if (loaded) return l.program;
   if (*result == MT_ERROR_MEMORY) {
     mt_fail_for_memory(vm);
-  } else {
+  } else if (!loaded) {
     mt_fail(vm, "%s", l.verdict.problem);
   }
-  return NULL;
+  mt_code_free(&vm->memory, &l.code);
+  mt_buffer_free(&l.link_problems);
+  return loaded ? l.program : NULL;
 }
 
-bool mt_program_install(mt_vm *vm, Program *program) {
-  for (uint32_t i = 0; i < program->image.globals.count; i++) {
+Array *mt_program_make_closures(mt_vm *vm, const Program *program) {
+  Array *closures = mt_array_new(&vm->heap, program->image.globals.count);
+  for (uint32_t i = 0; closures && i < program->image.globals.count; i++) {
     const GlobalInfo *info = &program->image.globals.items[i];
     if (info->kind != GLOBAL_FUNCTION) continue;
     Closure *closure = new_object(&vm->heap, sizeof(Closure), OBJECT_CLOSURE, 0, 0);
-    if (!closure) return false;
+    if (!closure) return NULL;
     closure->function = program->functions[info->initial];
-    program->globals[i]->value = tagged_value(TAG_CLOSURE, closure);
+    array_add(closures, tagged_value(TAG_CLOSURE, closure));
   }
-  return true;
+  return closures;
+}
+
+void mt_program_install(mt_vm *vm, Program *program, const Array *closures) {
+  for (uint32_t i = 1; i < vm->names.globals.count; i++)
+    vm->names.globals.items[i]->is_current = false;
+  for (uint32_t i = 0, taken = 0; i < program->image.globals.count; i++) {
+    Global *global = program->globals[i];
+    global->kind = (uint8_t)program->image.globals.items[i].kind;
+    global->is_current = true;
+    if (global->kind != GLOBAL_FUNCTION || !closures) continue;
+    global->value = closures->items[taken++];
+    global->function = as_closure(global->value)->function;
+  }
+  vm->program = program;
 }

@@ -23,16 +23,24 @@ static inline uint32_t key_hash(const Heap *heap, Value key) {
   return (uint32_t)hash_word(heap->hash_seed, key.bits);
 }
 
-ALWAYS_INLINE uint32_t *find_place(const Map *map, Value key, uint32_t hash) {
+// Looks for `key` or, if `text` is not NULL, for a string that holds that.
+ALWAYS_INLINE uint32_t *find_place_of(const Map *map, Value key, const Text *text, uint32_t hash) {
   if (map_length(map) == 0) return NULL;
   uint32_t *index = map_index(map);
   uint32_t mask = index_mask(map);
   for (uint32_t at = hash & mask; index[at] != PLACE_EMPTY; at = (at + 1) & mask) {
     if (((index[at] ^ hash) & ~mask) != 0 || index[at] == PLACE_VACATED) continue;
     Value other = map->entries[(index[at] & mask) - 1].key;
-    if (is_same(key, other) || (is_string(key) && values_equal(key, other))) return &index[at];
+    if (text ? is_string(other) && text_equals(*text, string_text(as_string(other)))
+             : is_same(key, other) || (is_string(key) && values_equal(key, other))) {
+      return &index[at];
+    }
   }
   return NULL;
+}
+
+ALWAYS_INLINE uint32_t *find_place(const Map *map, Value key, uint32_t hash) {
+  return find_place_of(map, key, NULL, hash);
 }
 
 static MapEntry *entry_at(const Map *map, const uint32_t *place) {
@@ -42,6 +50,10 @@ static MapEntry *entry_at(const Map *map, const uint32_t *place) {
 MapEntry *mt_map_find(const Heap *heap, const Map *map, Value key) {
   key = normal_key(key);
   return entry_at(map, find_place(map, key, key_hash(heap, key)));
+}
+
+MapEntry *mt_map_find_text(const Heap *heap, const Map *map, Text key) {
+  return entry_at(map, find_place_of(map, NIL, &key, text_hash(heap, key)));
 }
 
 // There must be room, and the key must be new.

@@ -16,6 +16,8 @@ typedef enum {
   OBJECT_SIGNAL,
   OBJECT_CELL,
   OBJECT_WATCH,
+  OBJECT_HOST,
+  OBJECT_TICKET,
   // These own more memory, which is freed with them.
   OBJECT_ARRAY,
   OBJECT_QUEUE,
@@ -122,11 +124,16 @@ typedef struct {
   Link *waiters; // an age heap
 } Queue;
 
+// An object's interest in a task's end.
 typedef struct {
-  Link link; // in the handle's watchers while both tasks are alive
-  Handle *handle;
-  struct Watch *watch;
+  Link link; // in the task's handle's watchers
+  Object *subject;
 } Watcher;
+
+typedef struct {
+  Watcher watcher; // linked while both tasks are alive
+  Handle *handle;
+} Watched;
 
 // One task's wait for several, in `race` or `join [t, u]`. `count` is how many.
 typedef struct Watch {
@@ -138,14 +145,49 @@ typedef struct Watch {
   // The task's last pause, which it gets back if the race did not have to pause.
   uint8_t earlier_wait;
   int64_t earlier_due;
-  Watcher watchers[];
+  Watched watched[];
 } Watch;
+
+// A task's wait in a native.
+typedef struct {
+  Object header;
+  Watcher watcher;
+  Handle *handle;
+  mt_ticket number;
+} Ticket;
+
+typedef enum {
+  OBJECT_IS_LIVE,
+  OBJECT_IS_RETIRED, // released, while its bound tasks clean up
+  OBJECT_IS_COPIED,  // the same, but the host has had its data back
+  OBJECT_IS_DEAD,
+} Life;
+
+enum { SHAPE_BITS = 14, DEAD_SHAPE = (1 << SHAPE_BITS) - 1 };
+
+// It is tagged as an instance, and its header's `shape` is the same until it dies. Then that
+// matches no cache, so a field that is found needs no other check. `count` is its place in the VM's
+// list.
+typedef struct HostObject {
+  Object header;
+  void *data;
+  Watcher owner;
+  uint64_t id;
+  union {
+    struct HostObject *next; // in its bucket, while it is live
+    uint64_t next_bound;     // the serial of the next task to cancel, once it is not
+  };
+  Map *bound; // its keys are handles
+  uint16_t shape;
+  uint8_t life; // a Life
+} HostObject;
 
 static inline Object *as_object(Value value) { return as_pointer(value); }
 static inline String *as_string(Value value) { return as_pointer(value); }
 static inline Array *as_array(Value value) { return as_pointer(value); }
 static inline Map *as_map(Value value) { return as_pointer(value); }
 static inline Instance *as_instance(Value value) { return as_pointer(value); }
+static inline HostObject *as_host_object(Value value) { return as_pointer(value); }
 static inline Closure *as_closure(Value value) { return as_pointer(value); }
 static inline Cell *as_cell(Value value) { return as_pointer(value); }
 static inline Handle *as_handle(Value value) { return as_pointer(value); }
@@ -165,6 +207,15 @@ static inline bool is_cell(Value value) { return is_other(value, OBJECT_CELL); }
 static inline bool is_handle(Value value) { return is_other(value, OBJECT_HANDLE); }
 static inline bool is_signal(Value value) { return is_other(value, OBJECT_SIGNAL); }
 static inline bool is_queue(Value value) { return is_other(value, OBJECT_QUEUE); }
+
+static inline bool is_host_object(Value value) {
+  return is_instance(value) && as_object(value)->kind == OBJECT_HOST;
+}
+
+// Of an instance or a host object.
+static inline uint32_t shape_of(Value value) {
+  return is_host_object(value) ? as_host_object(value)->shape : as_object(value)->shape;
+}
 
 // An object that has just been made, or NO_MEMORY if it could not be.
 static inline Value new_value(Tag tag, const void *object) {

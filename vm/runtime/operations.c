@@ -144,8 +144,8 @@ static Value evaluate(mt_vm *vm, Task *task, Opcode op) {
   case OP_SET_CELL: return mt_fail(vm, "a captured variable is missing its cell");
   case OP_GET_INDEX: return mt_get_index(vm, source(task, 1), source(task, 2));
   case OP_SET_INDEX: return mt_set_index(vm, source(task, 0), source(task, 1), source(task, 2));
-  case OP_GET_FIELD: return mt_get_field(vm, r[slot->b], slot);
-  case OP_SET_FIELD: return mt_set_field(vm, r[slot->a], slot, source(task, 1));
+  case OP_GET_FIELD: return mt_get_member(vm, r[slot->b], slot);
+  case OP_SET_FIELD: return mt_set_member(vm, r[slot->a], slot, source(task, 1));
   case OP_METHOD: return mt_get_method(vm, r[slot->b], slot->c, r + slot->a);
   case OP_BUILTIN: return vm->builtins[slot->b](vm, r + slot->c, slot->d);
   case OP_BUILTIN2:
@@ -154,7 +154,7 @@ static Value evaluate(mt_vm *vm, Task *task, Opcode op) {
   case OP_SPAWN_IN: return mt_spawn_child(vm, task);
   case OP_JOIN: return mt_wait_join(vm, task, r[slot->b]);
   case OP_APPLY: return apply_builtin(vm, (Builtin)slot->b, r[slot->c]);
-  case OP_CALL_EXTERN: return mt_fail(vm, "the host supplies no functions");
+  case OP_CALL_EXTERN: return mt_native_call(vm, task);
   case OP_YIELD: return mt_wait_frames(vm, task, real_value(1));
   case OP_PUBLISH: return mt_wait_publishing(vm, task, r[slot->a]);
   case OP_JOIN_CHILDREN: return mt_wait_children(vm, task);
@@ -173,7 +173,7 @@ Value mt_execute(mt_vm *vm, Task *task) {
   Opcode op = (Opcode)meaning.opcode;
   if (meaning.memory_operand >= 0 && UNLIKELY(is_unset(*slot->value))) {
     return mt_fail(vm, "`%t` is used before its declaration has run",
-                   mt_short_name(OWNER_OF(slot->value, Global, value)->name));
+                   mt_short_name(slot_global(slot)->name));
   }
   switch (op) {
   case OP_IF_EQUAL:
@@ -192,6 +192,7 @@ Value mt_execute(mt_vm *vm, Task *task) {
   case OP_CALL_GLOBAL:
   case OP_CALL_FUNCTION:
   case OP_CALL_METHOD: return mt_call_function(vm, task);
+  case OP_FINISH: return mt_ending_finish(vm, task, task->base[slot->a]);
   case OP_UNWIND: return mt_ending_go_on(vm, task);
   default: break;
   }

@@ -38,14 +38,47 @@ ALWAYS_INLINE bool order_jumps(Opcode op, double left, double right) {
 
 // ---- Fields and items
 
+// The kinds of field that an instruction can cache.
+typedef enum { FIELD_VALUE, FIELD_DOUBLE, FIELD_FLOAT } FieldKind;
+
+typedef struct {
+  void *address;
+  FieldKind kind;
+} Field;
+
 // Finds the field if the value is of the struct that this instruction last met.
-ALWAYS_INLINE bool find_cached_field(Value value, const Slot *slot, Value **field) {
+ALWAYS_INLINE bool find_cached_field(Value value, const Slot *slot, Field *field) {
   uint64_t address = value.bits ^ tagged_value(TAG_INSTANCE, NULL).bits;
-  Instance *instance = (Instance *)(uintptr_t)address;
-  if (UNLIKELY(address >> TAG_SHIFT != 0 || instance->header.shape != slot->cache.shape))
-    return false;
-  *field = &instance->fields[slot->cache.field];
+  if (UNLIKELY(address >> TAG_SHIFT != 0)) return false;
+  Object *object = (Object *)(uintptr_t)address;
+  if (LIKELY(object->shape == slot->cache.shape)) {
+    *field = (Field){&((Instance *)object)->fields[slot->cache.field], FIELD_VALUE};
+    return true;
+  }
+  unsigned difference = (unsigned)slot->cache.shape - object->shape;
+  if (difference == FIELD_FLOAT << SHAPE_BITS) {
+    *field = (Field){(char *)((HostObject *)object)->data + slot->cache.field, FIELD_FLOAT};
+    return true;
+  }
+  if (UNLIKELY(difference != FIELD_DOUBLE << SHAPE_BITS)) return false;
+  *field = (Field){(char *)((HostObject *)object)->data + slot->cache.field, FIELD_DOUBLE};
   return true;
+}
+
+// NaN if it holds no number.
+ALWAYS_INLINE double field_number(Field field) {
+  float narrow = 0;
+  double wide = 0;
+  if (field.kind == FIELD_VALUE) return as_number(*(Value *)field.address);
+  if (field.kind == FIELD_FLOAT) return memcpy(&narrow, field.address, sizeof narrow), narrow;
+  return memcpy(&wide, field.address, sizeof wide), wide;
+}
+
+// The field holds a number, so there is no barrier.
+ALWAYS_INLINE void set_field_number(Field field, double number) {
+  if (field.kind == FIELD_VALUE) *(Value *)field.address = real_value(number);
+  if (field.kind == FIELD_FLOAT) memcpy(field.address, &(float){(float)number}, sizeof(float));
+  if (field.kind == FIELD_DOUBLE) memcpy(field.address, &number, sizeof number);
 }
 
 ALWAYS_INLINE bool find_array_item(Value array, Value index, Value **item) {
@@ -58,8 +91,11 @@ ALWAYS_INLINE bool find_array_item(Value array, Value index, Value **item) {
 // These give the result or an interruption.
 Value mt_get_index(mt_vm *vm, Value container, Value key);
 Value mt_set_index(mt_vm *vm, Value container, Value key, Value item);
-Value mt_get_field(mt_vm *vm, Value object, Slot *slot);
-Value mt_set_field(mt_vm *vm, Value object, Slot *slot, Value value);
+Value mt_get_member(mt_vm *vm, Value object, Slot *slot);
+Value mt_set_member(mt_vm *vm, Value object, Slot *slot, Value value);
+
+// Of an instance, or a host object that is not dead.
+Value mt_field_at(const mt_vm *vm, Value object, uint32_t index);
 
 // Fills in the function to call and its receiver.
 Value mt_get_method(mt_vm *vm, Value object, uint32_t member, Value callee[2]);
@@ -161,6 +197,9 @@ ALWAYS_INLINE void enter_function(const Function *function, Value *base, uint32_
   if (function->is_closure) base[count] = base[-1];
   base[-1] = address_value(return_to);
 }
+
+// Gives nil if the callee, which is this function or none, takes that many arguments.
+Value mt_check_call(mt_vm *vm, Value callee, const Function *function, uint32_t count);
 
 // Makes any of the four calls.
 Value mt_call_function(mt_vm *vm, Task *task);

@@ -156,10 +156,14 @@ static inline Task *start_turn(mt_vm *vm, Task *task) {
   return vm->scheduler.running = task;
 }
 
-Task *mt_scheduler_next_urgent(mt_vm *vm) {
+static NEVER_INLINE Task *next_urgent(mt_vm *vm) {
   Scheduler *s = &vm->scheduler;
   s->running = NULL;
-  while (s->urgent) {
+  while (s->urgent != s->floor || (vm->host.notices && !s->floor)) {
+    if (!s->urgent) {
+      mt_host_take_notice(vm);
+      continue;
+    }
     Task *task = linked_task(s->urgent);
     link_remove(&task->link);
     if (task_is(task, TASK_UNWINDING)) {
@@ -174,7 +178,7 @@ Task *mt_scheduler_next_urgent(mt_vm *vm) {
 
 Task *mt_scheduler_next(mt_vm *vm) {
   Scheduler *s = &vm->scheduler;
-  if (UNLIKELY(s->urgent) && mt_scheduler_next_urgent(vm)) return s->running;
+  if (UNLIKELY(s->urgent || vm->host.notices) && (next_urgent(vm) || s->floor)) return s->running;
   WokenList *woken = &s->woken;
   if (woken->settled < woken->count) mt_woken_settle(woken);
   for (;;) {

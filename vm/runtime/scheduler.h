@@ -41,6 +41,7 @@ typedef struct {
   LIST(Task *) ready; // its count is not used
   WokenList woken;
   Link *urgent;
+  Link *floor; // While the host is running script code, the part of the stack that is not its own.
 
   Task *running;
   Task *root;
@@ -62,9 +63,6 @@ void mt_scheduler_start_frame(mt_vm *vm);
 
 // Gives the task to run, or NULL when the frame is over.
 Task *mt_scheduler_next(mt_vm *vm);
-
-// The same, from the urgent stack alone.
-Task *mt_scheduler_next_urgent(mt_vm *vm);
 
 void mt_scheduler_end_frame(Scheduler *scheduler);
 

@@ -2,6 +2,7 @@
 
 #include "base/number_text.h"
 #include "runtime/array.h"
+#include "runtime/operations.h"
 #include "runtime/text.h"
 #include "runtime/vm.h"
 
@@ -12,18 +13,25 @@ enum {
   LARGEST_KEPT_SCRATCH = 64 << 10,
 };
 
+const char *const mt_type_names[MT_TYPE_STRUCT] = {
+    "", "nil", "bool", "number", "string", "array", "map", "function", "task", "signal", "queue"};
+
+mt_type mt_simple_type(Value value) {
+  return is_number(value)    ? MT_TYPE_NUMBER
+         : is_string(value)  ? MT_TYPE_STRING
+         : is_bool(value)    ? MT_TYPE_BOOL
+         : is_array(value)   ? MT_TYPE_ARRAY
+         : is_map(value)     ? MT_TYPE_MAP
+         : is_closure(value) ? MT_TYPE_FUNCTION
+         : is_handle(value)  ? MT_TYPE_TASK
+         : is_signal(value)  ? MT_TYPE_SIGNAL
+         : is_queue(value)   ? MT_TYPE_QUEUE
+                             : MT_TYPE_NIL;
+}
+
 Text mt_type_name(const mt_vm *vm, Value value) {
-  if (is_instance(value)) return string_text(vm->names.structs.items[as_object(value)->shape].name);
-  return text_of(is_number(value)    ? "number"
-                 : is_string(value)  ? "string"
-                 : is_bool(value)    ? "bool"
-                 : is_array(value)   ? "array"
-                 : is_map(value)     ? "map"
-                 : is_closure(value) ? "function"
-                 : is_handle(value)  ? "task"
-                 : is_signal(value)  ? "signal"
-                 : is_queue(value)   ? "queue"
-                                     : "nil");
+  if (is_instance(value)) return string_text(struct_of(vm, value)->name);
+  return text_of(mt_type_names[mt_simple_type(value)]);
 }
 
 void mt_show_quoted(Buffer *out, Text text) {
@@ -39,7 +47,8 @@ void mt_show_quoted(Buffer *out, Text text) {
 }
 
 static bool is_container(Value value) {
-  return is_array(value) || is_map(value) || is_instance(value);
+  return is_array(value) || is_map(value) ||
+         (is_instance(value) && as_object(value)->shape != DEAD_SHAPE);
 }
 
 static void show_single(const mt_vm *vm, Buffer *out, Value value) {
@@ -51,7 +60,8 @@ static void show_single(const mt_vm *vm, Buffer *out, Value value) {
   } else if (is_closure(value)) {
     mt_buffer_printf(out, "<fn %s>", mt_place_of(as_closure(value)->function->slots).function);
   } else if (is_object(value)) {
-    mt_buffer_printf(out, "<%s>", mt_type_name(vm, value).bytes);
+    mt_buffer_printf(out, "<%s%s>", is_instance(value) ? "released " : "",
+                     mt_type_name(vm, value).bytes);
   } else {
     buffer_add_text(out, text_of(!is_bool(value) ? "nil" : is_truthy(value) ? "true" : "false"));
   }
@@ -78,7 +88,7 @@ static void start_item(Printer *p, Value value) {
   } else if (as_object(value)->kind & KIND_IS_OPEN) {
     buffer_add_text(p->out, text_of("..."));
   } else if (LIST_PUSH(&p->vm->memory, &p->open, ((OpenContainer){value, 0, 0}))) {
-    as_object(value)->kind |= KIND_IS_OPEN;
+    if (!is_host_object(value)) as_object(value)->kind |= KIND_IS_OPEN;
     if (is_instance(value)) buffer_add_text(p->out, mt_type_name(p->vm, value));
     buffer_add_byte(p->out, is_instance(value) ? '(' : '[');
   } else {
@@ -101,19 +111,20 @@ static bool next_item(Printer *p, OpenContainer *open, Value *item) {
     open->next += 2;
   }
   uint32_t at = open->next++;
-  if (map ? at / 2 == map->used : at == as_object(container)->count) return false;
+  const StructType *type =
+      is_instance(container) ? &p->vm->names.structs.items[as_object(container)->shape] : NULL;
+  if (map ? at / 2 == map->used : at == (type ? type->field_count : as_object(container)->count))
+    return false;
   if (open->shown++ > 0) buffer_add_text(p->out, text_of(map && at % 2 ? ": " : ", "));
 
   if (map) {
     *item = at % 2 ? map->entries[at / 2].item : map->entries[at / 2].key;
-  } else if (is_array(container)) {
-    *item = as_array(container)->items[at];
-  } else {
-    const Names *names = &p->vm->names;
-    const StructType *type = &names->structs.items[as_object(container)->shape];
-    buffer_add_text(p->out, string_text(names->members.items[type->fields[at]]));
+  } else if (type) {
+    buffer_add_text(p->out, string_text(p->vm->names.members.items[type->fields[at]]));
     buffer_add_text(p->out, text_of(": "));
-    *item = as_instance(container)->fields[at];
+    *item = mt_field_at(p->vm, container, at);
+  } else {
+    *item = as_array(container)->items[at];
   }
   return true;
 }

@@ -5,6 +5,10 @@
 #include "base/buffer.h"
 #include "runtime/object.h"
 
+// For what is not a struct or a host object.
+mt_type mt_simple_type(Value value);
+extern const char *const mt_type_names[MT_TYPE_STRUCT];
+
 // What `type` gives.
 Text mt_type_name(const mt_vm *vm, Value value);
 

@@ -2,7 +2,12 @@
 #include "runtime/vm.h"
 #include "runtime/waiting.h"
 
-Value mt_cannot_pause(mt_vm *vm) { return mt_fail(vm, "cannot pause inside a `defer` block"); }
+Value mt_cannot_pause(mt_vm *vm) {
+  if (task_is(vm->scheduler.running, TASK_HOSTED)) {
+    return mt_fail(vm, "cannot pause in a call from the host; to take time, spawn a task");
+  }
+  return mt_fail(vm, "cannot pause inside a `defer` block");
+}
 
 static bool has_timer(const Task *task) {
   return task->wait == WAIT_FRAMES || task->wait == WAIT_SECONDS;
@@ -75,7 +80,7 @@ static void freeze(mt_vm *vm, Task *task) {
 static void thaw(mt_vm *vm, Task *task) {
   task_clear(task, TASK_FROZEN);
   if (has_timer(task)) task->due = SMALLER(task->due + present_for(&vm->clock, task), LAST_TICK);
-  if (!task_is(task, TASK_BLOCKED)) {
+  if (!task_is(task, TASK_BLOCKED | TASK_HOSTED)) {
     wake(&vm->scheduler, task);
   } else if (has_timer(task)) {
     mt_timers_add(&vm->timers, task);
@@ -108,6 +113,7 @@ Value mt_wait_pause(mt_vm *vm, Handle *handle) {
 
 void mt_wait_resume(mt_vm *vm, Handle *handle) {
   if (!handle_is_alive(handle) || handle->header.count == 0 || --handle->header.count > 0) return;
-  if (handle->parent && task_is(handle->parent->task, TASK_FROZEN)) return;
+  bool has_parent = handle->parent && !task_is(handle->task, TASK_HOSTED);
+  if (has_parent && task_is(handle->parent->task, TASK_FROZEN)) return;
   change_tree(vm, handle->task, thaw);
 }

@@ -19,7 +19,7 @@
   IF_SOURCE(a)(name##_A) IF_SOURCE(b)(name##_B) IF_SOURCE(c)(name##_C) IF_SOURCE(d)(name##_D)
 
 // Expands the macro ROUTINE for every routine of the interpreter. The plain ones come first.
-#define ALL_ROUTINES OPCODES(ROUTINES_OF) FUSED_ROUTINES
+#define ALL_ROUTINES OPCODES(ROUTINES_OF) ROUTINE(RETURN_TO_HOST) FUSED_ROUTINES
 
 typedef enum {
 #define ROUTINE(name) RUN_##name,
@@ -36,7 +36,8 @@ typedef struct Slot {
     int32_t jump; // in bytes, from the next slot
     uint16_t d;
     struct {
-      uint16_t shape, field; // where this instruction last found its member
+      uint16_t shape; // that this instruction last met, with a FieldKind in its top bits
+      uint16_t field; // its index, or its offset in a host object
     } cache;
   };
   uint32_t position : 24; // in its function
@@ -44,6 +45,7 @@ typedef struct Slot {
   union {
     Value *value; // the operand that is in memory
     Function *function;
+    struct Native *native;
   };
 } Slot;
 

@@ -19,6 +19,7 @@ typedef enum {
   WAIT_QUEUE,
   WAIT_ALL,
   WAIT_RACE,
+  WAIT_HOST,
 } Wait;
 
 typedef enum {
@@ -35,6 +36,8 @@ typedef enum {
   TASK_SPILLED = 1 << 10,     // its registers have outgrown the record
   TASK_SCANNED_ODD = 1 << 11, // the collector last scanned it in color 1
   TASK_OUTLASTS = 1 << 12,    // it has ended, and stays until a descendant has cleaned up
+  TASK_HOSTED = 1 << 13,      // it runs a host's call: it is nobody's child, and cannot pause
+  TASK_PINNED = 1 << 14,      // it is in a callback that is running other tasks
 } TaskFlag;
 
 struct Task {
@@ -91,6 +94,11 @@ static inline bool handle_is_alive(const Handle *handle) {
   return handle->header.shape == STATUS_ALIVE;
 }
 
+static inline mt_status handle_status(const Handle *handle) {
+  if (!handle_is_alive(handle)) return (mt_status)(MT_DONE + handle->header.shape - STATUS_DONE);
+  return task_is(handle->task, TASK_FROZEN) ? MT_PAUSED : MT_RUNNING;
+}
+
 static inline uint8_t scanned_color(const Task *task) {
   return task_is(task, TASK_SCANNED_ODD) ? 1 : 2;
 }
@@ -145,6 +153,12 @@ static inline Handle *new_handle(Heap *heap, Handle *parent) {
   Handle *handle = new_object(heap, sizeof(Handle), OBJECT_HANDLE, STATUS_CANCELLED, 0);
   if (handle) *handle = (Handle){handle->header, .parent = parent, .value = NIL};
   return handle;
+}
+
+static inline Ticket *new_ticket(Heap *heap, Handle *handle, mt_ticket number) {
+  Ticket *ticket = new_object(heap, sizeof(Ticket), OBJECT_TICKET, 0, 0);
+  if (ticket) *ticket = (Ticket){ticket->header, {.subject = &ticket->header}, handle, number};
+  return ticket;
 }
 
 static inline void attach_handle(Task *task, Handle *handle, Status status) {

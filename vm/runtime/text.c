@@ -147,5 +147,7 @@ const char *mt_string_terminated(Heap *heap, String *string) {
     keep_for_cycle(heap, tagged_value(TAG_OTHER, long_string->store));
     long_string->store = own;
   }
+  // Adding to it in place would overwrite the NUL.
+  if (string_is_long(string)) long_string->store->capacity = string_size(string);
   return string_bytes(string);
 }

@@ -20,9 +20,13 @@ static inline Text string_text(const String *string) {
   return (Text){string_bytes(string), string_size(string)};
 }
 
+// Never 0.
+static inline uint32_t text_hash(const Heap *heap, Text text) {
+  return (uint32_t)hash_text(heap->hash_seed, text) | 1U << 31;
+}
+
 static inline uint32_t string_hash(const Heap *heap, String *string) {
-  if (!string->hash)
-    string->hash = (uint32_t)hash_text(heap->hash_seed, string_text(string)) | 1U << 31;
+  if (!string->hash) string->hash = text_hash(heap, string_text(string));
   return string->hash;
 }
 
@@ -51,7 +55,7 @@ Value mt_string_add(mt_vm *vm, String *left, String *right);
 // The code points from `from` up to `to`, which are in order and in range.
 Value mt_string_slice(mt_vm *vm, String *string, uint32_t from, uint32_t to);
 
-// The bytes followed by a NUL, good until a script next runs; or NULL if there is no memory.
+// The bytes followed by a NUL, good for as long as the string is; or NULL if there is no memory.
 const char *mt_string_terminated(Heap *heap, String *string);
 
 void mt_store_release(Heap *heap, Store *store);

@@ -47,6 +47,7 @@ static void translate_instruction(const Program *program, const Instruction *ins
       break;
     case OPERAND_GLOBAL: slot->value = &program->globals[operand]->value; break;
     case OPERAND_FUNCTION: slot->function = program->functions[operand]; break;
+    case OPERAND_EXTERN: slot->native = program->natives[operand]; break;
     case OPERAND_STRUCT: *places[i] = program->shapes[operand]; break;
     default: *places[i] = (uint16_t)operand;
     }

@@ -78,6 +78,10 @@ static inline uint64_t as_index(Value value) {
   return real_value(shifted).bits - real_value(0x1p52).bits;
 }
 
+static inline bool is_int32(double number) {
+  return number >= INT32_MIN && number <= INT32_MAX && (int32_t)number == number;
+}
+
 static inline bool has_tag(Value value, Tag tag) { return value.bits >> TAG_SHIFT == tag; }
 
 static inline bool is_object(Value value) {

@@ -2,10 +2,9 @@
 
 #include "runtime/collector.h"
 #include "runtime/ending.h"
-#include "runtime/map.h"
 #include "runtime/operations.h"
 
-enum { LAUNCHER_LENGTH = 2, HEADROOM_SHARE = 32, BYTES_COLLECTED_PER_UNIT = 4 };
+enum { HEADROOM_SHARE = 32, BYTES_COLLECTED_PER_UNIT = 4 };
 
 static bool make_launcher(mt_vm *vm) {
   static const FunctionInfo info = {.flags = FUNCTION_HIDDEN, .register_count = 1};
@@ -13,24 +12,15 @@ static bool make_launcher(mt_vm *vm) {
   Function *launcher = mt_arena_take(arena, sizeof(Function) + LAUNCHER_LENGTH * sizeof(Slot));
   uint64_t *live_sets = mt_arena_take(arena, LAUNCHER_LENGTH * sizeof(uint64_t));
   if (!launcher || !live_sets) return false;
-  live_sets[1] = 1;
   *launcher = (Function){
       .info = &info, .liveness = {live_sets, 1}, .length = LAUNCHER_LENGTH, .register_count = 1};
-  launcher->slots[0] = (Slot){.routine = RUN_CALL, .plain = RUN_CALL};
-  launcher->slots[1] = (Slot){.routine = RUN_FINISH, .plain = RUN_FINISH, .position = 1};
+  for (uint32_t i = 0; i < LAUNCHER_LENGTH; i++) {
+    live_sets[i] = i % 2;
+    launcher->slots[i] = (Slot){.routine = RUN_FINISH, .plain = RUN_FINISH, .position = i & 3};
+  }
+  launcher->slots[LAUNCHER_RETURN_TO_HOST].routine = RUN_RETURN_TO_HOST;
   vm->launcher = launcher;
   return true;
-}
-
-static bool init_names(mt_vm *vm) {
-  Names *names = &vm->names;
-  names->arena.memory = &vm->memory;
-  names->global_indexes = mt_map_new(&vm->heap, 0);
-  names->shapes = mt_map_new(&vm->heap, 0);
-  names->member_ids = mt_map_new(&vm->heap, 0);
-  return names->global_indexes && names->shapes && names->member_ids &&
-         LIST_PUSH(&vm->memory, &names->structs, (StructType){0}) &&
-         LIST_PUSH(&vm->memory, &names->members, NULL);
 }
 
 mt_vm *mt_vm_new(const mt_config *config, const BuiltinFunction *builtins) {
@@ -43,13 +33,14 @@ mt_vm *mt_vm_new(const mt_config *config, const BuiltinFunction *builtins) {
   vm->memory.limit -= vm->headroom;
   vm->config = *config;
   vm->builtins = builtins;
-  vm->clock = (Clock){.frame = -1, .rate = config->frame_rate};
+  vm->clock =
+      (Clock){.frame = -1, .rate = config->frame_rate, .nominal_step = 1 / config->frame_rate};
   vm->message.memory = vm->scratch.memory = &vm->memory;
   atomic_init(&vm->stop_requested, false);
   mt_budget_init(&vm->budget, config->budget);
   mt_vm_seed(vm, config->seed);
-  if (mt_heap_init(&vm->heap, &vm->memory, config->stress_collector) && init_names(vm) &&
-      make_launcher(vm) && mt_scheduler_init(vm) &&
+  if (mt_heap_init(&vm->heap, &vm->memory, config->stress_collector) && mt_names_init(vm) &&
+      mt_host_init(vm) && make_launcher(vm) && mt_scheduler_init(vm) &&
       buffer_reserve(&vm->message, USUAL_MESSAGE_SIZE)) {
     return vm;
   }
@@ -59,23 +50,13 @@ mt_vm *mt_vm_new(const mt_config *config, const BuiltinFunction *builtins) {
 
 void mt_vm_free(mt_vm *vm) {
   mt_scheduler_free(vm);
+  mt_host_free(vm);
   mt_collector_free(&vm->heap);
-  mt_arena_free(&vm->names.arena);
-  LIST_FREE(&vm->memory, &vm->names.globals);
-  LIST_FREE(&vm->memory, &vm->names.structs);
-  LIST_FREE(&vm->memory, &vm->names.members);
+  mt_names_free(vm);
   mt_buffer_free(&vm->message);
   mt_buffer_free(&vm->scratch);
   Memory memory = vm->memory;
   memory_give(&memory, vm, sizeof *vm);
-}
-
-Task *mt_vm_launch(mt_vm *vm, Function *function) {
-  Task *task = mt_scheduler_add(vm, vm->scheduler.root->kin, 1 + (size_t)function->register_count);
-  if (!task) return NULL;
-  *task->base++ = address_value(&vm->launcher->slots[1]);
-  task->pc = function->slots;
-  return task;
 }
 
 void mt_vm_start_frame(mt_vm *vm, int64_t frames, int64_t ticks) {
@@ -87,6 +68,28 @@ void mt_vm_start_frame(mt_vm *vm, int64_t frames, int64_t ticks) {
   mt_scheduler_start_frame(vm);
   // A cycle must end even if the script has stopped allocating.
   if (vm->heap.phase != COLLECTOR_IDLE || vm->heap.debt > 0) mt_collector_step(vm);
+}
+
+Value mt_vm_refuel(mt_vm *vm) {
+  if (!mt_budget_refuel(&vm->budget)) return mt_fail_for_budget(vm);
+  if (LIKELY(!atomic_load_explicit(&vm->stop_requested, memory_order_relaxed))) return NIL;
+  Nest *nest = vm->host.nest;
+  // A host's call cannot be finished later, so it has one more tank of fuel to finish now.
+  if (nest && !nest->has_seen_stop) {
+    nest->has_seen_stop = true;
+    return NIL;
+  }
+  if (!nest || (!nest->outer && !vm->is_stepping)) {
+    atomic_store_explicit(&vm->stop_requested, false, memory_order_relaxed);
+  }
+  if (nest) {
+    nest->result = error_value(MT_STOPPED);
+    return mt_fail(vm, "the host asked to stop");
+  }
+  vm->budget.fuel++; // Going on will cost a resumption that the script did not ask for.
+  push_running(&vm->scheduler);
+  vm->scheduler.running = NULL;
+  return SWITCH_TASK;
 }
 
 // Runs the instruction once more, after freeing all that can be freed. That is paid for from the
@@ -105,8 +108,8 @@ bool mt_vm_recover(mt_vm *vm, Task *task, Value interruption) {
     task->base[task->pc->a] = NIL;
     task->pc++;
   } else if (is_same(interruption, FAILED)) {
-    mt_failure_report(vm, task);
-    mt_ending_fail(vm, task);
+    // The host's callback may cancel the task first.
+    if (is_same(mt_failure_report(vm, task), FAILED)) mt_ending_fail(vm, task);
   }
   return !is_interruption(interruption);
 }

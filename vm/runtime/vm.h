@@ -4,6 +4,7 @@
 
 #include "runtime/budget.h"
 #include "runtime/failure.h"
+#include "runtime/host.h"
 #include "runtime/scheduler.h"
 #include "runtime/timers.h"
 
@@ -14,18 +15,23 @@ typedef Value (*BuiltinFunction)(mt_vm *vm, const Value *args, int count);
 
 enum { SHARED_WORD_COUNT = 16 };
 
+// The launcher is the bottom frame of a task that the host starts: a call and its end, twice.
+enum { LAUNCHER_FINISH = 1, LAUNCHER_RETURN_TO_HOST = 3, LAUNCHER_LENGTH };
+
 struct mt_vm {
   Scheduler scheduler;
   Clock clock;
   Budget budget;
   Heap heap;
   Names names;
+  Host host;
   const BuiltinFunction *builtins;
   uint64_t random[4];
 
   Program *program;
-  Function *launcher;    // the bottom frame of a task that the host starts: a call, then FINISH
-  Value characters[128]; // strings of one ASCII character, each made on first use
+  Handle *main_task;
+  Function *launcher;
+  Value characters[128];          // strings of one ASCII character, each made on first use
   Value words[SHARED_WORD_COUNT]; // the same for what `type` and `status` give
 
   Memory memory;
@@ -35,25 +41,37 @@ struct mt_vm {
   Buffer scratch; // for text that an operation is putting together
   uint64_t failure_count;
   bool is_stepping;
-  bool frame_is_open; // a stop has left it unfinished
+  bool frame_is_open; // while stepping, and after a stop
+  int host_builtin;   // the built-in that the host is calling, plus one; or 0
   atomic_bool stop_requested;
 
   Timers timers;
 };
 
+static inline const StructType *struct_of(const mt_vm *vm, Value instance) {
+  return &vm->names.structs.items[shape_of(instance)];
+}
+
+// The host is to hear of this watcher's subject once the urgent stack is empty.
+static inline void post_notice(mt_vm *vm, Watcher *watcher) {
+  if (watcher->link.back) link_remove(&watcher->link);
+  link_push(&vm->host.notices, &watcher->link);
+  vm->scheduler.unrivalled_below = 0;
+}
+
 // The config is in range. Gives NULL if there is no memory.
 mt_vm *mt_vm_new(const mt_config *config, const BuiltinFunction *builtins);
 void mt_vm_free(mt_vm *vm);
 
-// Makes a task that calls this function, which takes no arguments. Gives NULL if there is no
-// memory.
-Task *mt_vm_launch(mt_vm *vm, Function *function);
-
 // Moves the clock on, and makes ready the tasks that are then due.
 void mt_vm_start_frame(mt_vm *vm, int64_t frames, int64_t ticks);
 
-// Runs tasks until the frame is over, and gives true, or until a request to stop.
-bool mt_vm_run(mt_vm *vm);
+// Runs tasks, starting with this one if it is not NULL, until the frame or the host's call is over.
+// Gives false if a request to stop has cut the frame short.
+bool mt_vm_run(mt_vm *vm, Task *task);
+
+// The running task is out of fuel. Gives nil, FAILED, or SWITCH_TASK if the frame is to stop.
+Value mt_vm_refuel(mt_vm *vm);
 
 // Deals with an interruption of the running task. True if that task goes straight on.
 bool mt_vm_recover(mt_vm *vm, Task *task, Value interruption);

@@ -6,18 +6,21 @@
 #include "runtime/scheduler.h"
 
 static inline bool can_pause(const Task *task) {
-  return !task_is(task, TASK_IN_DEFER | TASK_ENDED);
+  return !task_is(task, TASK_IN_DEFER | TASK_ENDED | TASK_HOSTED);
 }
 
-// Ends the wait of every task in the list, with this as the result of its instruction.
+// Ends a task's wait, with this as the result of its instruction.
+static inline void wake_with(Scheduler *scheduler, Task *task, Value result) {
+  task->base[task->pc->a] = result;
+  task->pc++;
+  task->wait = WAIT_NONE;
+  wake(scheduler, task);
+}
+
 static inline void wake_all_with(Scheduler *scheduler, Link **waiters, Value result) {
   for (Link *link = *waiters; link; link = link->next) {
-    Task *task = linked_task(link);
     link->back = NULL;
-    task->base[task->pc->a] = result;
-    task->pc++;
-    task->wait = WAIT_NONE;
-    wake(scheduler, task);
+    wake_with(scheduler, linked_task(link), result);
   }
   *waiters = NULL;
 }

@@ -1,0 +1,169 @@
+// Calling the host: its natives, and its other callbacks.
+#include "base/float_mode.h"
+#include "runtime/host_object.h"
+#include "runtime/map.h"
+#include "runtime/show.h"
+#include "runtime/text.h"
+#include "runtime/vm.h"
+#include "runtime/waiting.h"
+
+static inline Callback start_callback(mt_vm *vm, Task *task) {
+  return (Callback){task, task ? task->pc : NULL, vm->host.loans.count, task ? task->flags : 0};
+}
+
+Callback mt_callback_start(mt_vm *vm) { return start_callback(vm, vm->scheduler.running); }
+
+// The callback has cancelled, parked or frozen the task that made it.
+static NEVER_INLINE Value give_way(mt_vm *vm, Callback callback, Value result) {
+  Task *task = callback.task;
+  if (task_is(task, TASK_UNWINDING)) {
+    push_urgent(&vm->scheduler, task);
+    return SWITCH_TASK;
+  }
+  bool was_parked = task_is(task, TASK_BLOCKED) || task->pc != callback.pc;
+  bool was_frozen = task->flags & ~callback.flags & TASK_FROZEN && can_pause(task);
+  if (is_interruption(result) || (!was_parked && !was_frozen)) return result;
+  if (!was_parked) {
+    task->base[task->pc->a] = result;
+    task->pc++;
+    if (task->wait == WAIT_START) task->wait = WAIT_NONE;
+  } else if (!task_is(task, TASK_BLOCKED) && !was_frozen) {
+    push_running(&vm->scheduler); // It has been woken already.
+  }
+  return SWITCH_TASK;
+}
+
+static inline Value end_callback(mt_vm *vm, Callback callback, Value result) {
+  vm->host.loans.count = callback.loan_count;
+  float_mode_reset();
+  const Task *task = callback.task;
+  if (task && UNLIKELY(task->flags != callback.flags || task->pc != callback.pc)) {
+    return give_way(vm, callback, result);
+  }
+  return result;
+}
+
+Value mt_callback_end(mt_vm *vm, Callback callback, Value result) {
+  return end_callback(vm, callback, result);
+}
+
+// ---- Natives
+
+mt_type mt_host_type_of(Value value) {
+  if (is_instance(value)) return is_host_object(value) ? MT_TYPE_OBJECT : MT_TYPE_STRUCT;
+  return mt_check(value) != MT_OK ? MT_TYPE_ERROR : mt_simple_type(value);
+}
+
+static bool argument_fits(const Parameter *parameter, Value value) {
+  if (parameter->wanted == WANTS_ANY || (parameter->allows_nil && is_nil(value))) return true;
+  if (parameter->wanted == WANTS_INT) return is_int32(as_number(value));
+  if (mt_host_type_of(value) != parameter->wanted) return false;
+  return !is_host_object(value) || as_host_object(value)->shape == parameter->shape;
+}
+
+static Value refuse_argument(mt_vm *vm, const Native *native, int index, Value value) {
+  const Parameter *parameter = &native->parameters[index];
+  Text wanted = parameter->wanted == WANTS_INT ? text_of("whole number")
+                : parameter->wanted == MT_TYPE_OBJECT
+                    ? string_text(vm->names.structs.items[parameter->shape].name)
+                    : text_of(mt_type_names[parameter->wanted]);
+  return mt_fail(vm, "`%t` needs %s %t%s as argument %d, not %v", string_text(native->name),
+                 mt_article_for(wanted), wanted, parameter->allows_nil ? " or nil" : "", index + 1,
+                 value);
+}
+
+// Gives nil or an interruption.
+static NEVER_INLINE Value lend_arguments(mt_vm *vm, const Native *native, const Value *values,
+                                         mt_value *args) {
+  for (int i = 0; i < native->parameter_count; i++) {
+    const Parameter *parameter = &native->parameters[i];
+    if (!argument_fits(parameter, values[i])) return refuse_argument(vm, native, i, values[i]);
+    if (parameter->wanted == MT_TYPE_OBJECT && is_host_object(values[i]) &&
+        as_host_object(values[i])->life >= OBJECT_IS_COPIED) {
+      return mt_object_fail_released(vm, as_host_object(values[i]));
+    }
+    args[i] = lend(vm, values[i]);
+    if (mt_check(args[i]) != MT_OK) return NO_MEMORY;
+  }
+  return NIL;
+}
+
+Value mt_native_call(mt_vm *vm, Task *task) {
+  const Native *native = task->pc->native;
+  const Value *args = task->base + task->pc->c;
+  Callback callback = start_callback(vm, task);
+
+  // Numbers look the same to the host, so it can read them where they are.
+  bool are_numbers = native->takes_only_numbers;
+  for (int i = 0; i < native->parameter_count; i++) are_numbers &= is_number(args[i]);
+  mt_value lent[MT_MAX_PARAMETERS];
+  if (!are_numbers) {
+    Value outcome = lend_arguments(vm, native, args, lent);
+    if (is_interruption(outcome)) return end_callback(vm, callback, outcome);
+    args = lent;
+  }
+  charge(&vm->budget, 1);
+  Value result = take_back(vm, native->function(vm, args, native->user));
+  return end_callback(vm, callback, UNLIKELY(mt_check(result) != MT_OK) ? FAILED : result);
+}
+
+// ---- Parking
+
+Value mt_native_park(mt_vm *vm, Task *task) {
+  if (!can_pause(task)) return mt_cannot_pause(vm);
+  Handle *handle = need_handle(&vm->heap, task);
+  Ticket *ticket = handle ? new_ticket(&vm->heap, handle, vm->host.last_ticket + 1) : NULL;
+  Value number = real_value((double)(vm->host.last_ticket + 1));
+  if (!ticket ||
+      !mt_map_set(&vm->heap, vm->host.tickets, number, tagged_value(TAG_OTHER, ticket))) {
+    return NO_MEMORY;
+  }
+  vm->host.last_ticket++;
+  link_push(&handle->watchers, &ticket->watcher.link);
+  block(task, WAIT_HOST);
+  return number;
+}
+
+static void forget_ticket(mt_vm *vm, Ticket *ticket) {
+  link_remove(&ticket->watcher.link);
+  mt_map_remove(&vm->heap, vm->host.tickets, real_value((double)ticket->number));
+}
+
+mt_result mt_native_wake(mt_vm *vm, mt_ticket number, Value result) {
+  const MapEntry *entry = mt_map_find(&vm->heap, vm->host.tickets, real_value((double)number));
+  Ticket *ticket = entry ? as_pointer(entry->item) : NULL;
+  if (!ticket || !handle_is_alive(ticket->handle)) {
+    return mt_check(
+        REFUSE(vm, MT_ERROR_NOT_FOUND, "no task is parked with ticket %n", (double)number));
+  }
+  forget_ticket(vm, ticket);
+  wake_with(&vm->scheduler, ticket->handle->task, result);
+  return MT_OK;
+}
+
+// ---- Notices
+
+static void abandon_ticket(mt_vm *vm, Ticket *ticket) {
+  forget_ticket(vm, ticket);
+  if (vm->config.abandoned) vm->config.abandoned(vm->config.user, ticket->number);
+}
+
+static void disown_object(mt_vm *vm, HostObject *object) {
+  mt_object_retire(vm, object);
+  if (mt_object_cancel_next(vm, object)) return;
+  const HostStruct *type = vm->names.structs.items[object->shape].host;
+  void *data = object->life == OBJECT_IS_COPIED ? NULL : object->data;
+  mt_object_kill(vm, object);
+  if (data && type->disown) type->disown(type->user, object->id, data);
+}
+
+void mt_host_take_notice(mt_vm *vm) {
+  Object *subject = OWNER_OF(vm->host.notices, Watcher, link)->subject;
+  Callback callback = start_callback(vm, NULL);
+  if (subject->kind == OBJECT_TICKET) {
+    abandon_ticket(vm, (Ticket *)subject);
+  } else {
+    disown_object(vm, (HostObject *)subject);
+  }
+  end_callback(vm, callback, NIL);
+}
