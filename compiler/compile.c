@@ -32,7 +32,7 @@ mt_result mt_compile(const mt_source *source, const mt_compile_options *options,
 
   mt_buffer_free(&out);
   mt_buffer_free(&c.scratch);
-  mt_names_free(&c);
+  mt_name_table_free(&c);
   LIST_FREE(&c.memory, &c.members);
   LIST_FREE(&c.memory, &c.diagnostics);
   mt_arena_free(&c.arena);

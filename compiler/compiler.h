@@ -114,7 +114,7 @@ Name *mt_name_intern(Compiler *c, Text text);
 Name *mt_name_from_scratch(Compiler *c);
 Name *mt_name_join(Compiler *c, const Name *first, const char *between, const Name *second);
 
-void mt_names_free(Compiler *c);
+void mt_name_table_free(Compiler *c);
 
 // ---- files.c
 

@@ -81,7 +81,8 @@ static uint32_t *jump_operand(Instruction *instruction) {
   return &instruction->operands[i];
 }
 
-void mt_emit(Generator *g, uint32_t at, Opcode op, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+void mt_emit_op(Generator *g, uint32_t at, Opcode op, uint32_t a, uint32_t b, uint32_t c,
+                uint32_t d) {
   if (!g->is_reachable || g->is_too_large) return;
   const OpcodeInfo *info = &mt_opcodes[op];
   // A result may go to `top` without that being reserved.

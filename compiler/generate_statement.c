@@ -212,7 +212,7 @@ static void generate_counted_loop(Generator *g, Node *node) {
   operands[count++] = state;
   operands[count] = generate_loop_body(g, node->right, &loop, is_entered);
   mt_generate_scope_end(g, scope, node->at);
-  mt_emit(g, node->at, form.next, operands[0], operands[1], operands[2], operands[3]);
+  mt_emit_op(g, node->at, form.next, operands[0], operands[1], operands[2], operands[3]);
   mt_emit_label(g, loop.end);
 }
 

@@ -81,9 +81,10 @@ void mt_generate_global_variable(Generator *g, Node *declaration);
 
 // EMIT(g, at, opcode, operands...)
 #define EMIT(g, at, ...) EMIT_PADDED(g, at, __VA_ARGS__, 0, 0, 0, 0, 0)
-#define EMIT_PADDED(g, at, op, a, b, c, d, ...) mt_emit(g, at, op, a, b, c, d)
+#define EMIT_PADDED(g, at, op, a, b, c, d, ...) mt_emit_op(g, at, op, a, b, c, d)
 
-void mt_emit(Generator *g, uint32_t at, Opcode op, uint32_t a, uint32_t b, uint32_t c, uint32_t d);
+void mt_emit_op(Generator *g, uint32_t at, Opcode op, uint32_t a, uint32_t b, uint32_t c,
+                uint32_t d);
 
 // Emits nothing if the value is there already.
 void mt_emit_move(Generator *g, uint32_t at, uint32_t destination, Source source);

@@ -4,7 +4,7 @@
 
 enum { FIRST_NAME_CAPACITY = 512 };
 
-void mt_names_free(Compiler *c) {
+void mt_name_table_free(Compiler *c) {
   memory_give(&c->memory, c->names, c->name_capacity * sizeof(Name *));
 }
 
@@ -20,7 +20,7 @@ static bool grow_name_table(Compiler *c) {
     while (names[slot]) slot = (slot + 1) & (capacity - 1);
     names[slot] = c->names[i];
   }
-  mt_names_free(c);
+  mt_name_table_free(c);
   c->names = names;
   c->name_capacity = capacity;
   return true;

@@ -28,11 +28,12 @@ static inline bool is_busy(const mt_vm *vm) { return vm->is_stepping || vm->host
 
 // Gives nil, or the first error value.
 static inline Value take_back_all(mt_vm *vm, const mt_value *held, size_t count, Value *values) {
-  for (size_t i = 0; i < count; i++) {
+  Value outcome = NIL;
+  for (size_t i = count; i-- > 0;) {
     values[i] = take_back(vm, held[i]);
-    if (UNLIKELY(is_error(values[i]))) return values[i];
+    if (UNLIKELY(is_error(values[i]))) outcome = values[i];
   }
-  return NIL;
+  return outcome;
 }
 
 // Takes back up to three values, runs the function on them, and lends its result.

@@ -20,7 +20,7 @@ static const char *waiting_for(const Task *task) {
 static mt_place place_of_task(Task *task) {
   Frame frame = innermost_frame(task);
   // Only the waits that give a result stay at their instruction.
-  bool has_moved_on = task->wait != WAIT_START && task->wait < WAIT_CHILDREN;
+  bool has_moved_on = task->wait >= WAIT_FRAMES && task->wait <= WAIT_FOREVER;
   if (has_moved_on && frame.pc->position > 0) frame.pc--;
   while (!mt_frame_is_shown(frame.pc, NULL) && leave_frame(task, &frame)) continue;
   return mt_place_of(frame.pc);

@@ -7,7 +7,7 @@
 #include "runtime/text.h"
 
 mt_value mt_api_apply(mt_vm *vm, BuiltinFunction function, const mt_value *held, int count) {
-  Value args[3];
+  Value args[3] = {NIL, NIL, NIL};
   Value result = take_back_all(vm, held, (size_t)count, args);
   if (is_error(result)) return result;
   if (!is_busy(vm)) mt_budget_start_frame(&vm->budget);
@@ -149,29 +149,31 @@ mt_result mt_set_field(mt_vm *vm, mt_value instance, const char *name, mt_value 
   return mt_check(mt_api_apply(vm, get_or_set_member, (mt_value[]){instance, member, value}, 3));
 }
 
-// Finds a global of the current program whose declaration has run.
-static mt_result find_global(mt_vm *vm, const char *name, Global **found) {
-  if (!name) return REFUSAL(vm, MT_ERROR_VALUE, "the name is NULL");
-  for (int table = TABLE_VARIABLES; table <= TABLE_FUNCTIONS; table++) {
-    *found = vm->names.globals.items[mt_names_find(vm, (Table)table, text_of(name))];
-    if (!*found || !(*found)->is_current) continue;
-    if (!is_unset((*found)->value)) return MT_OK;
-    return REFUSAL(vm, MT_ERROR_STATE, "the declaration of `%s` has not run yet: step first", name);
+// A global of the current program whose declaration has run; or NULL, and why not.
+static Global *find_global(mt_vm *vm, const char *name, mt_result *problem) {
+  for (int table = TABLE_VARIABLES; name && table <= TABLE_FUNCTIONS; table++) {
+    Global *global = vm->names.globals.items[mt_names_find(vm, (Table)table, text_of(name))];
+    if (!global || !global->is_current) continue;
+    if (!is_unset(global->value)) return global;
+    *problem =
+        REFUSAL(vm, MT_ERROR_STATE, "the declaration of `%s` has not run yet: step first", name);
+    return NULL;
   }
-  return REFUSAL(vm, MT_ERROR_NOT_FOUND, "the program has no global `%s`", name);
+  *problem = REFUSAL(vm, MT_ERROR_NOT_FOUND, "the program has no global `%s`", name ? name : "");
+  return NULL;
 }
 
 mt_value mt_get_global(mt_vm *vm, const char *name) {
-  Global *global = NULL;
-  mt_result result = find_global(vm, name, &global);
-  return result == MT_OK ? lend(vm, global->value) : error_value(result);
+  mt_result problem = MT_OK;
+  const Global *global = find_global(vm, name, &problem);
+  return global ? lend(vm, global->value) : error_value(problem);
 }
 
 mt_result mt_set_global(mt_vm *vm, const char *name, mt_value value) {
   Value real = take_back(vm, value);
-  Global *global = NULL;
-  mt_result result = is_error(real) ? mt_check(real) : find_global(vm, name, &global);
-  if (result != MT_OK) return result;
+  mt_result problem = mt_check(real);
+  Global *global = problem == MT_OK ? find_global(vm, name, &problem) : NULL;
+  if (!global) return problem;
   if (global->kind != GLOBAL_VAR) return REFUSAL(vm, MT_ERROR_VALUE, "`%s` is not a `var`", name);
   global->value = real;
   return MT_OK;

@@ -46,7 +46,8 @@ static inline void write_count(Buffer *out, uint64_t count) {
 
 // As a count, with the sign in the lowest bit.
 static inline void write_signed(Buffer *out, int64_t number) {
-  write_count(out, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
+  uint64_t doubled = (uint64_t)number * 2;
+  write_count(out, number < 0 ? ~doubled : doubled);
 }
 
 static inline void write_word(Buffer *out, uint64_t word) {

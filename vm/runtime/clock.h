@@ -12,8 +12,8 @@
 #define FORGIVEN_TICKS INT64_C(72)
 
 // The clock stops here, after 33 years at 60 frames a second. A longer sleep never ends.
-#define LAST_TICK (INT64_MAX / 2)
-#define LAST_FRAME (LAST_TICK / TICKS_PER_FRAME)
+#define LAST_FRAME INT64_C(63000000000)
+#define LAST_TICK (LAST_FRAME * TICKS_PER_FRAME)
 
 typedef struct {
   int64_t frame; // -1 before the first

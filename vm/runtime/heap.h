@@ -60,6 +60,7 @@ static inline void *heap_take(Heap *heap, Pool *pool, size_t size) {
 
 static inline void *init_object(Heap *heap, void *object, ObjectKind kind, uint32_t shape,
                                 uint32_t count) {
+  assert(heap && object);
   *(Object *)object = (Object){(uint8_t)kind, heap->color, (uint16_t)shape, count};
   return object;
 }

@@ -189,6 +189,8 @@ ALWAYS_INLINE void prefetch_task(const Task *task) {
   PREFETCH((void *)((uintptr_t)task + offsetof(Task, due) + 64));
 }
 
+// NOLINTNEXTLINE(readability-function-size): only within one function can a routine jump to the
+// next.
 bool mt_vm_run(mt_vm *vm, Task *task) {
 #if defined(__GNUC__) && !defined(MT_SWITCH_DISPATCH)
 #define ROUTINE(name) &&run_##name,
@@ -200,7 +202,7 @@ bool mt_vm_run(mt_vm *vm, Task *task) {
   Slot *pc = NULL;
   Value *base = NULL;
   int64_t fuel = 0;
-  Value outcome = NIL;
+  Value outcome;
   Value *place = NULL;
   Field field = {0};
   double turn = 0;

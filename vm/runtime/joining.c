@@ -125,6 +125,7 @@ Value mt_wait_race(mt_vm *vm, Task *task, const Value *contestants, uint32_t cou
     if (mt_ending_cancel(vm, watch->watched[watch->cancelled++].handle)) return SWITCH_TASK;
   }
   drop_watch(task);
+  assert(watch->winner);
   return watch->winner->value;
 }
 

@@ -17,6 +17,7 @@ static inline void link_push(Link **list, Link *link) {
 }
 
 static inline void link_remove(Link *link) {
+  assert(link->back);
   *link->back = link->next;
   if (link->next) link->next->back = link->back;
   link->back = NULL;

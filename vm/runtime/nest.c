@@ -94,7 +94,7 @@ ALWAYS_INLINE Value prepare_launch(mt_vm *vm, Launch *launch) {
       is_closure(launch->callee) ? as_closure(launch->callee)->function : NULL;
   if (LIKELY(function && launch->count == function->most)) return NIL;
   if (is_interruption(mt_check_call(vm, launch->callee, function, launch->count))) return FAILED;
-  if (!(function->info->flags & FUNCTION_VARIADIC)) return NIL;
+  if (!(as_closure(launch->callee)->function->info->flags & FUNCTION_VARIADIC)) return NIL;
   launch->gathered = mt_array_of(&vm->heap, launch->args, launch->count);
   launch->args = &launch->gathered;
   launch->count = 1;

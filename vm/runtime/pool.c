@@ -71,6 +71,7 @@ size_t mt_pool_refill(Pool *pool, size_t size, bool one_block_only) {
   if (!size_class->partial && !add_page(pool, block_class(size))) return 0;
   Page *page = OWNER_OF(size_class->partial, Page, partial);
   uint32_t taken = one_block_only ? 1 : page_capacity(page) - page->used;
+  assert(page->free);
   size_class->free = page->free;
   page->free = one_block_only ? page->free->next : NULL;
   if (one_block_only) size_class->free->next = NULL;
