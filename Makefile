@@ -9,7 +9,6 @@ BUILD ?= build
 CFLAGS ?= -O2 -DNDEBUG
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
            -fno-sanitize-recover=all
-JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 # Results must not depend on the compiler, so no fused multiply-add and never -ffast-math.
 MT_CFLAGS = -std=c11 -Wall -Wextra -ffp-contract=off -fno-math-errno -fvisibility=hidden -fPIC \
@@ -29,7 +28,9 @@ MTC_SOURCES = compiler/mtc.c $(wildcard compiler/tool/*.c vm/cli/common/*.c)
 MTVM_SOURCES = $(wildcard vm/cli/*.c vm/cli/common/*.c)
 TEST_SOURCES = $(wildcard tests/unit/*.c)
 SOURCES = $(sort $(LIBRARY_SOURCES) $(MTC_SOURCES) $(MTVM_SOURCES) $(TEST_SOURCES))
-HEADERS = $(wildcard $(addsuffix *.h,vm/include/ $(sort $(dir $(SOURCES)))))
+
+# The files of the tree whose names end in any of these.
+files_ending = $(sort $(foreach end,$(1),$(shell find vm compiler lang-examples tests -name '*$(end)')))
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 LIBRARY_OBJECTS = $(call objects,$(LIBRARY_SOURCES) $(patsubst %.re,%.c,$(wildcard compiler/*.re)))
@@ -103,18 +104,29 @@ test: | $(filter setup clean,$(MAKECMDGOALS))
 	$(MAKE) check WERROR=-Werror
 	$(MAKE) check WERROR=-Werror BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)'
 
+# ---- Linting -------------------------------------------------------------------------------------
+
+FORMATTED = $(call files_ending,.c .h .cpp .hpp)
+TIDY_GOALS := $(addprefix tidy/,$(call files_ending,.c))
+
 lint: | $(filter setup clean,$(MAKECMDGOALS))
-	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
-	shellcheck .ci/run .ci/install $(wildcard tests/*/*.sh)
+	clang-format --dry-run --Werror $(FORMATTED)
+	shellcheck .ci/run .ci/install $(call files_ending,.sh)
 	$(MAKE) all $(BUILD)/clang/tests/runner WERROR=-Werror BUILD=$(BUILD)/clang CC=clang
 	$(MAKE) tidy
 
-tidy:
-	printf '%s\n' $(SOURCES) | \
-	  xargs -P $(JOBS) -I FILE clang-tidy --quiet FILE -- $(MT_CFLAGS) $(TEST_CFLAGS)
+# `make tidy/FILE` checks one file. One that needs other headers sets OWN_CFLAGS, as this does.
+tidy/tests/unit/%: OWN_CFLAGS = $(TEST_CFLAGS)
+
+.PHONY: $(TIDY_GOALS)
+tidy: $(TIDY_GOALS)
+$(TIDY_GOALS): tidy/%:
+	clang-tidy --quiet $* -- $(MT_CFLAGS) $(OWN_CFLAGS)
 
 format: | $(filter setup,$(MAKECMDGOALS))
-	clang-format -i $(SOURCES) $(HEADERS)
+	clang-format -i $(FORMATTED)
 
 clean:
 	rm -rf $(BUILD)
+
+-include tests/bench/bench.mk
