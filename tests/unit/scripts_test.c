@@ -109,7 +109,8 @@ ParameterizedTestParameters(scripts, examples) {
 ParameterizedTest(TestFile *file, scripts, examples) { check_in_every_way(file->path); }
 
 ParameterizedTestParameters(scripts, benchmarks) {
-  return files_matching((const char *[]){"tests/bench/*/*.mt", NULL});
+  return files_matching(
+      (const char *[]){"tests/bench/tasks/*.mt", "tests/bench/compute/*.mt", NULL});
 }
 
 ParameterizedTest(TestFile *file, scripts, benchmarks) {

@@ -1,0 +1,57 @@
+// Runs a script that measures itself, with `clock()` and `resident()`. Arguments: SCRIPT [ARG...]
+#include "tests/bench/script_file.h"
+
+#include <time.h>
+#include <unistd.h>
+
+// Seconds of this thread's processor time, so that other processes do not count.
+static mt_value native_clock(mt_vm *vm, const mt_value *args, void *user) {
+  (void)vm, (void)args, (void)user;
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return mt_number((double)now.tv_sec + (double)now.tv_nsec * 1e-9);
+}
+
+// Bytes of this process that are in memory.
+static mt_value native_resident(mt_vm *vm, const mt_value *args, void *user) {
+  (void)args, (void)user;
+  char line[256];
+  FILE *file = fopen("/proc/self/statm", "r");
+  if (!file) return mt_raise(vm, "cannot open /proc/self/statm");
+  const char *pages = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+  fclose(file);
+  if (!pages) return mt_raise(vm, "cannot read /proc/self/statm");
+  return mt_number(strtod(pages, NULL) * (double)sysconf(_SC_PAGESIZE));
+}
+
+static mt_value native_held(mt_vm *vm, const mt_value *args, void *user) {
+  (void)args, (void)user;
+  return mt_number((double)mt_get_stats(vm).memory);
+}
+
+static mt_value native_collections(mt_vm *vm, const mt_value *args, void *user) {
+  (void)args, (void)user;
+  return mt_number((double)mt_get_stats(vm).collections);
+}
+
+int main(int argc, char **argv) {
+  if (argc < 2) {
+    fputs("Arguments: SCRIPT [ARG...]\n", stderr);
+    return EXIT_FAILURE;
+  }
+  mt_vm *vm = new_vm(argv + 2, argc - 2);
+  require(vm, mt_define_function(vm, "clock", "", native_clock, NULL));
+  require(vm, mt_define_function(vm, "resident", "", native_resident, NULL));
+  require(vm, mt_define_function(vm, "held", "", native_held, NULL));
+  require(vm, mt_define_function(vm, "collections", "", native_collections, NULL));
+  load_script(vm, argv[1]);
+  while (mt_task_count(vm) > 0) {
+    if (mt_idle_frames(vm) == MT_FOREVER) {
+      fputs("The remaining tasks can never wake.\n", stderr);
+      return EXIT_FAILURE;
+    }
+    require(vm, mt_step(vm));
+  }
+  mt_free(vm);
+  return EXIT_SUCCESS;
+}
