@@ -207,7 +207,7 @@ Test(elementary, powers_over_the_whole_range) {
 Test(elementary, powers_that_are_doubles_are_exact) {
   for (int base = -100; base <= 100; base++) {
     double power = base;
-    for (int n = 1; n < 60 && fabs(power) < LARGEST_EXACT; n++) {
+    for (int n = 1; n < 60 && fabs(power) < 0x1p53; n++) {
       cr_assert_eq(mt_math_pow(base, n), power, "%d to the %d", base, n);
       power *= base;
     }

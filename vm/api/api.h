@@ -5,6 +5,7 @@
 #include "base/float_mode.h"
 #include "lib/library.h"
 #include "runtime/collector.h"
+#include "runtime/natives.h"
 
 // Sets the VM's message, and gives the result.
 #define REFUSAL(vm, result, ...) (mt_fail(vm, __VA_ARGS__), result)

@@ -7,10 +7,27 @@
 
 #include <math.h>
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
 #define NUMBER_PI 3.141592653589793
 
-// Every whole number up to this one is a double.
-#define LARGEST_EXACT 9007199254740992.0
+// Rounds toward zero. NaN, and whatever does not fit, gives INT64_MIN.
+static inline int64_t whole_part(double number) {
+#ifdef __x86_64__
+  return _mm_cvttsd_si64(_mm_set_sd(number));
+#else
+  return fabs(number) < 0x1p63 ? (int64_t)number : INT64_MIN;
+#endif
+}
+
+// libm's `floor` is exact too, but a call.
+static inline double number_floor(double number) {
+  int64_t whole = whole_part(number);
+  if (UNLIKELY(whole == INT64_MIN || number == 0)) return number;
+  return (double)(whole - ((double)whole > number));
+}
 
 static inline double number_add(double a, double b) { return a + b; }
 static inline double number_subtract(double a, double b) { return a - b; }
@@ -24,27 +41,28 @@ static inline double number_max(double a, double b) {
   return isunordered(a, b) ? NAN : b > a ? b : a;
 }
 
+double mt_number_remainder(double a, double b);
+
 // The exact remainder, with the sign of `b`.
-static inline double number_remainder(double a, double b) {
-  if (LIKELY(a >= 0 && a < LARGEST_EXACT && b >= 1 && b < LARGEST_EXACT)) {
-    int64_t whole_a = (int64_t)a;
-    int64_t whole_b = (int64_t)b;
-    if (LIKELY((double)whole_a == a && (double)whole_b == b)) return (double)(whole_a % whole_b);
+ALWAYS_INLINE double number_remainder(double a, double b) {
+  int64_t whole_a = whole_part(a);
+  int64_t whole_b = whole_part(b);
+  if (UNLIKELY(whole_a < 0 || whole_b <= 0 || islessgreater((double)whole_a, a) ||
+               islessgreater((double)whole_b, b))) {
+    return mt_number_remainder(a, b);
   }
-  double rest = fmod(a, b);
-  if (rest == 0) return copysign(0, b);
-  return (rest < 0) != (b < 0) ? rest + b : rest;
+  return (double)(whole_a % whole_b);
 }
 
 // A whole number modulo 2^32. False for any other.
-static inline bool number_to_bits(double number, uint32_t *bits) {
-  if (UNLIKELY(!(fabs(number) < 0x1p63))) {
+ALWAYS_INLINE bool number_to_bits(double number, uint32_t *bits) {
+  int64_t whole = whole_part(number);
+  if (UNLIKELY(whole == INT64_MIN)) {
     if (!isfinite(number)) return false;
-    number = fmod(number, 0x1p32);
+    whole = whole_part(number = fmod(number, 0x1p32));
   }
-  int64_t whole = (int64_t)number;
   *bits = (uint32_t)whole;
-  return (double)whole == number;
+  return !islessgreater((double)whole, number);
 }
 
 #define BIT_OPERATOR(name, result)                                           \

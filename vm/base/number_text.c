@@ -146,7 +146,7 @@ Text mt_number_format(double number, char space[NUMBER_TEXT_SIZE]) {
   char *out = space;
   if (number < 0) *out++ = '-';
   number = fabs(number);
-  if (number <= LARGEST_EXACT && (double)(int64_t)number == number) {
+  if (number <= 0x1p53 && (double)(int64_t)number == number) {
     out = spell_whole(out, (uint64_t)number);
   } else if (isfinite(number)) {
     out = spell_decimal(out, shortest_decimal(number));

@@ -98,6 +98,11 @@ static bool operands_agree(const Verifier *v, uint32_t position) {
   case OP_SPAWN:
   case OP_SPAWN_IN:
     return position + SPAWN_LENGTH < v->count && child_code_fits(&v->instructions[position]);
+  case OP_REPEAT_NEXT: return operands[1] <= position;
+  case OP_COUNT_NEXT:
+  case OP_RANGE_NEXT:
+  case OP_EACH_NEXT: return operands[2] <= position;
+  case OP_PAIR_NEXT: return operands[3] <= position;
   case OP_FINISH: return is_child_code(v->instructions, position);
   default: return true;
   }

@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "lib/library.h"
 #include "runtime/array.h"
+#include "runtime/natives.h"
 #include "runtime/show.h"
 #include "runtime/text.h"
 
@@ -19,13 +20,13 @@ BUILTIN(print) {
   // The callback may run code that needs the scratch buffer.
   Buffer line = vm->scratch;
   vm->scratch = (Buffer){.memory = &vm->memory};
-  Callback callback = mt_callback_start(vm);
+  Callback callback = start_callback(vm, vm->scheduler.running);
   if (!line.failed && vm->config.print)
     vm->config.print(vm->config.user, mt_buffer_text(&line).bytes, line.size);
   mt_buffer_free(&vm->scratch);
   vm->scratch = line;
   mt_show_done(vm);
-  return mt_callback_end(vm, callback, line.failed ? NO_MEMORY : NIL);
+  return end_callback(vm, callback, line.failed ? NO_MEMORY : NIL);
 }
 
 BUILTIN(type) {

@@ -22,7 +22,7 @@ enum { COST_OF_FIXED = 64 };
   }
 
 OF_ONE_NUMBER(abs, fabs(x))
-OF_ONE_NUMBER(floor, floor(x))
+OF_ONE_NUMBER(floor, number_floor(x))
 OF_ONE_NUMBER(ceil, ceil(x))
 OF_ONE_NUMBER(round, round(x))
 OF_ONE_NUMBER(sign, x > 0 ? 1 : x < 0 ? -1 : x)
@@ -102,7 +102,7 @@ BUILTIN(random) {
 
 BUILTIN(random_int) {
   Value drawn = mt_builtin_random(vm, args, count);
-  return is_interruption(drawn) ? drawn : number_value(floor(as_number(drawn)));
+  return is_interruption(drawn) ? drawn : number_value(number_floor(as_number(drawn)));
 }
 
 // A whole number is taken modulo 2^64, as `--seed` takes it; any other by its bits.

@@ -71,6 +71,6 @@ BUILTIN(value) {
   return as_handle(args[0])->value;
 }
 
-BUILTIN(frame) { return real_value((double)LARGER(vm->clock.frame, 0)); }
+BUILTIN(frame) { return real_value(clock_frame(&vm->clock)); }
 BUILTIN(time) { return real_value(clock_seconds(&vm->clock)); }
 BUILTIN(dt) { return real_value(vm->clock.step); }

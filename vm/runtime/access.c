@@ -16,7 +16,7 @@ Value mt_check_index(mt_vm *vm, Value container, Value index, size_t limit) {
 }
 
 Value mt_check_key(mt_vm *vm, Value key) {
-  if (is_string(key)) charge_bytes(&vm->budget, string_size(as_string(key)));
+  if (is_string(key) && !is_quick_key(key)) charge_bytes(&vm->budget, string_size(as_string(key)));
   if (LIKELY(is_map_key(key))) return NIL;
   return mt_fail(vm, "a map's key cannot be %s", is_number(key) ? "nan" : "nil");
 }
@@ -24,8 +24,7 @@ Value mt_check_key(mt_vm *vm, Value key) {
 Value mt_get_index(mt_vm *vm, Value container, Value key) {
   if (is_map(container)) {
     if (is_interruption(mt_check_key(vm, key))) return FAILED;
-    const MapEntry *entry = mt_map_find(&vm->heap, as_map(container), key);
-    return entry ? entry->item : NIL;
+    return mt_map_get(&vm->heap, as_map(container), key);
   }
   if (!is_array(container) && !is_string(container))
     return mt_fail(vm, "cannot index %v", container);
@@ -118,7 +117,8 @@ static void cache_field(mt_vm *vm, Value object, const Member *member, Slot *slo
   uint16_t place = member->field;
   if (is_host_object(object)) {
     const HostField *field = &struct_of(vm, object)->host->fields[member->field];
-    if (field->type != MT_DOUBLE && field->type != MT_FLOAT) return;
+    bool is_aligned = field->offset % host_field_size(field) == 0;
+    if ((field->type != MT_DOUBLE && field->type != MT_FLOAT) || !is_aligned) return;
     kind = field->type == MT_DOUBLE ? FIELD_DOUBLE : FIELD_FLOAT;
     place = field->offset;
   }

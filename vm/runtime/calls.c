@@ -45,7 +45,7 @@ Value mt_call_function(mt_vm *vm, Task *task) {
   } else {
     copy_values(base, base + skipped, count);
   }
-  enter_function(function, base, count, call + 1);
+  enter_function(function, base, count, call + 1, true);
   task->base = base;
   task->pc = function->slots;
   charge(&vm->budget, 1);

@@ -8,14 +8,12 @@
 
 typedef struct {
   Slot *next;
-  Value *base;
   Field field; // the last one read
   double number, operand;
 } Chain;
 
-ALWAYS_INLINE bool chain_read_field(Chain *chain, double *number) {
-  if (UNLIKELY(!find_cached_field(chain->base[chain->next->b], chain->next, &chain->field)))
-    return false;
+ALWAYS_INLINE bool chain_read_field(Chain *chain, const Value *base, double *number) {
+  if (UNLIKELY(!find_cached_field(base[chain->next->b], chain->next, &chain->field))) return false;
   *number = field_number(chain->field);
   chain->next++;
   return true;
@@ -35,12 +33,13 @@ ALWAYS_INLINE double chain_calculate(ChainStep step, double number, double opera
 }
 
 // `note_chain_operands` has left a later step's register operand in `d`, or in `c` for a test.
-ALWAYS_INLINE bool chain_step(Chain *chain, ChainStep step, ChainOperand with, bool is_first) {
-  if (with == WITH_F && !chain_read_field(chain, &chain->operand)) return false;
+ALWAYS_INLINE bool chain_step(Chain *chain, const Value *base, ChainStep step, ChainOperand with,
+                              bool is_first) {
+  if (with == WITH_F && !chain_read_field(chain, base, &chain->operand)) return false;
   const Slot *slot = chain->next++;
   if (with == WITH_M) chain->operand = as_number(*slot->value);
   if (with == WITH_R) {
-    chain->operand = as_number(chain->base[is_first || step >= STEP_LESS ? slot->c : slot->d]);
+    chain->operand = as_number(base[is_first || step >= STEP_LESS ? slot->c : slot->d]);
   }
   chain->number = chain_calculate(step, chain->number, chain->operand);
   return true;
@@ -54,18 +53,20 @@ ALWAYS_INLINE bool chain_test(ChainStep step, double number, double operand) {
 }
 
 // Leaves `next` after the chain. If it ends in a jump, that is for the caller to take.
-ALWAYS_INLINE bool run_chain(Chain *chain, ChainStart start, ChainStep step1, ChainOperand with1,
-                             ChainStep step2, ChainOperand with2, ChainEnd end) {
-  if (start == FROM_REGISTER) chain->number = as_number(chain->base[chain->next->b]);
+ALWAYS_INLINE bool run_chain(Chain *chain, Value *base, ChainStart start, ChainStep step1,
+                             ChainOperand with1, ChainStep step2, ChainOperand with2,
+                             ChainEnd end) {
+  if (start == FROM_REGISTER) chain->number = as_number(base[chain->next->b]);
   if (start == FROM_MEMORY) chain->number = as_number(*chain->next++->value);
-  if (start == FROM_FIELD && !chain_read_field(chain, &chain->number)) return false;
-  if (step1 != STEP_NONE && !chain_step(chain, step1, with1, start == FROM_REGISTER)) return false;
-  if (!chain_step(chain, step2, with2, false)) return false;
+  if (start == FROM_FIELD && !chain_read_field(chain, base, &chain->number)) return false;
+  if (step1 != STEP_NONE && !chain_step(chain, base, step1, with1, start == FROM_REGISTER))
+    return false;
+  if (!chain_step(chain, base, step2, with2, false)) return false;
   if (UNLIKELY(isunordered(chain->number, end == TO_JUMP ? chain->operand : chain->number)))
     return false;
 
   Value result = real_value(chain->number);
-  if (end == TO_REGISTER) chain->base[chain->next[-1].a] = result;
+  if (end == TO_REGISTER) base[chain->next[-1].a] = result;
   if (end == TO_GLOBAL) *chain->next++->value = result;
   if (end == TO_FIELD) {
     // A store caches a host's field only if it may be written.

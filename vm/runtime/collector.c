@@ -2,6 +2,7 @@
 
 #include "runtime/array.h"
 #include "runtime/map.h"
+#include "runtime/roster.h"
 #include "runtime/text.h"
 #include "runtime/vm.h"
 
@@ -221,6 +222,9 @@ static void release_object(Heap *heap, Object *object) {
   switch (object->kind) {
   case OBJECT_ARRAY:
   case OBJECT_QUEUE: mt_array_release(heap, (Array *)object); break;
+  case OBJECT_SIGNAL:
+    for (Batch *batch = ((Signal *)object)->waiters; batch;) batch = mt_batch_free(heap, batch);
+    break;
   case OBJECT_MAP: mt_map_release(heap, (Map *)object); break;
   case OBJECT_STORE: mt_store_release(heap, (Store *)object); break;
   case OBJECT_PROGRAM: mt_program_release(heap, (Program *)object); break;

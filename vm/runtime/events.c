@@ -6,6 +6,8 @@
 #include "runtime/vm.h"
 #include "runtime/waiting.h"
 
+enum { FIRST_SIGNAL_BATCH = 1 };
+
 static void call_oldest_waiter(mt_vm *vm, Queue *queue) {
   Task *task = mt_age_heap_take(&queue->waiters);
   if (task) wake(&vm->scheduler, task);
@@ -38,8 +40,9 @@ static Value wait_for_item(mt_vm *vm, Task *task, Queue *queue) {
 Value mt_wait_event(mt_vm *vm, Task *task, Value source) {
   if (is_signal(source)) {
     if (UNLIKELY(!can_pause(task))) return mt_cannot_pause(vm);
+    if (!roster_add(&vm->heap, &as_signal(source)->waiters, task, FIRST_SIGNAL_BATCH))
+      return NO_MEMORY;
     block(task, WAIT_SIGNAL);
-    link_push(&as_signal(source)->waiters, &task->link);
     return SWITCH_TASK;
   }
   if (is_queue(source)) return wait_for_item(vm, task, as_queue(source));
@@ -49,9 +52,25 @@ Value mt_wait_event(mt_vm *vm, Task *task, Value source) {
   return mt_fail(vm, "`wait` needs a signal or a queue, not %v%s", source, hint);
 }
 
+static void wake_all(mt_vm *vm, Signal *signal, Value item) {
+  for (Batch *batch = roster_take_all(&signal->waiters); batch;
+       batch = mt_batch_free(&vm->heap, batch)) {
+    prefetch_batch(batch);
+    for (uint32_t i = 0; i < batch->count; i++) {
+      roster_dismiss(batch->tasks[i]);
+      wake_with(&vm->scheduler, batch->tasks[i], item);
+    }
+    // They will probably all wait again, so the largest batch stays.
+    if (batch->older) continue;
+    batch->count = 0;
+    signal->waiters = batch;
+    return;
+  }
+}
+
 Value mt_wait_emit(mt_vm *vm, Value source, Value item) {
   if (is_signal(source)) {
-    wake_all_with(&vm->scheduler, &as_signal(source)->waiters, item);
+    wake_all(vm, as_signal(source), item);
     return NIL;
   }
   if (!array_push(&vm->heap, &as_queue(source)->items, item)) return NO_MEMORY;

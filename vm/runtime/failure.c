@@ -2,6 +2,7 @@
 
 #include "base/number_text.h"
 #include "base/utf8.h"
+#include "runtime/natives.h"
 #include "runtime/show.h"
 #include "runtime/text.h"
 #include "runtime/vm.h"
@@ -133,9 +134,9 @@ Value mt_failure_report(mt_vm *vm, Task *task) {
   // What the callback does must not overwrite the message.
   Buffer message = vm->message;
   vm->message = (Buffer){.memory = &vm->memory};
-  Callback callback = mt_callback_start(vm);
+  Callback callback = start_callback(vm, vm->scheduler.running);
   vm->config.error(vm->config.user, &error);
   mt_buffer_free(&vm->message);
   vm->message = message;
-  return mt_callback_end(vm, callback, FAILED);
+  return end_callback(vm, callback, FAILED);
 }

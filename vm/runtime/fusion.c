@@ -1,5 +1,8 @@
 // Finds the runs of instructions that fusion_rules.h describes.
 #include "runtime/translate.h"
+#include "runtime/vm.h"
+
+// ---- Chains
 
 enum { LONGEST_CHAIN = 6 };
 
@@ -8,7 +11,7 @@ enum { LONGEST_CHAIN = 6 };
 typedef struct {
   const Function *function;
   const Instruction *instructions;
-  uint32_t next;
+  uint32_t start, next;
   uint32_t written[LONGEST_CHAIN];
   uint32_t written_count;
   const Instruction *field; // the last GET_FIELD
@@ -135,20 +138,27 @@ static int chain_routine(ChainStart start, Step first, Step last, ChainEnd end) 
   }
 }
 
-static int finish_chain(const Run *run, ChainStart start, Step first, Step last) {
-  if (last.step == STEP_NONE) return 0;
+// A routine, and how many slots it does the work of. Routine 0 stands for none.
+typedef struct {
+  int routine;
+  uint32_t length;
+} Match;
+
+static Match finish_chain(const Run *run, ChainStart start, Step first, Step last) {
+  if (last.step == STEP_NONE) return (Match){0};
   int from = is_test(last.step) ? TO_JUMP : TO_FIELD;
   int to = is_test(last.step) ? TO_JUMP : TO_REGISTER;
   for (int end = from; end >= to; end--) {
     int routine =
         can_end(run, (ChainEnd)end) ? chain_routine(start, first, last, (ChainEnd)end) : 0;
-    if (routine) return routine;
+    bool stores = end == TO_GLOBAL || end == TO_FIELD;
+    if (routine) return (Match){routine, run->next + stores - run->start};
   }
-  return 0;
+  return (Match){0};
 }
 
-// The routine for the longest chain that starts the run, or 0.
-static int match_chain(Run run) {
+// Finds the chains of one step and of two that start the run.
+static void match_chains(Run run, Match chains[2]) {
   const Instruction *head = upcoming(&run);
   ChainStart start = FROM_REGISTER;
   Source number = head->operands[1];
@@ -161,22 +171,18 @@ static int match_chain(Run run) {
     number = head->operands[2];
   }
   Step first = take_step(&run, start == FROM_REGISTER ? number : last_result(&run));
-  if (first.step == STEP_NONE) return 0;
-
-  Run longer = run;
-  int routine = 0;
-  if (!is_test(first.step)) {
-    Step second = take_step(&longer, last_result(&run));
-    routine = finish_chain(&longer, start, first, second);
-  }
-  return routine ? routine : finish_chain(&run, start, (Step){STEP_NONE, WITH_R}, first);
+  chains[0] = finish_chain(&run, start, (Step){STEP_NONE, WITH_R}, first);
+  if (first.step == STEP_NONE || is_test(first.step)) return;
+  Step second = take_step(&run, last_result(&run));
+  chains[1] = finish_chain(&run, start, first, second);
 }
 
 // Puts a step's register operands where a chain can find them without knowing which side they are
 // on, in parts of the slot that its plain routine does not use.
 static void note_chain_operands(Slot *slot, const Instruction *instruction) {
   const Source *operands = step_operands(instruction);
-  bool follows_left = slot->position > 0 && operands[0] == source_of(SOURCE_REGISTER, slot[-1].a);
+  bool follows_left =
+      slot->position > 0 && operands[0] == source_of(SOURCE_REGISTER, instruction[-1].operands[0]);
   uint16_t other = (uint16_t)source_index(operands[follows_left]);
   if (operands == instruction->operands) {
     slot->c = other;
@@ -186,16 +192,54 @@ static void note_chain_operands(Slot *slot, const Instruction *instruction) {
   if (source_kind(operands[0]) != SOURCE_REGISTER) slot->b = slot->c;
 }
 
-void mt_fuse(Function *function, const Code *code) {
-  for (uint32_t i = 0; i < function->length; i++) {
+// ---- Intrinsics and pairs
+
+static int single_routine(const Slot *slot) {
+  switch (slot->plain << 16 | slot->b) {
+#define X(name, builtin, plain) \
+  case RUN_##plain << 16 | BUILTIN_##builtin: return RUN_##name;
+    INTRINSICS(X)
+#undef X
+  default: return slot->plain;
+  }
+}
+
+static int pair_routine(int first, int second) {
+  enum { RUN_YIELD_TO_TWIN = RUN_YIELD };
+  switch (first << 16 | second) {
+#define X(first, second) \
+  case RUN_##first << 16 | RUN_##second: return RUN_##first##_THEN_##second;
+    PAIRS(X)
+#undef X
+  default: return 0;
+  }
+}
+
+// Going backward, chooses for each slot whatever leaves the fewest dispatches from there on.
+void mt_fuse(const mt_vm *vm, Function *function, const Code *code) {
+  enum { WINDOW = 8 };
+  uint32_t dispatches[WINDOW] = {0}; // from each of the next few positions, modulo WINDOW
+  int following = ROUTINE_COUNT;
+  for (uint32_t i = function->length; i-- > 0;) {
     const Instruction *instruction = &code->instructions.items[i];
+    Slot *slot = &function->slots[i];
+    Match best = {single_routine(slot), 1};
+    Match longer[3] = {{pair_routine(best.routine, following), 2}};
+    following = best.routine;
+
     ChainStep step = step_of((Opcode)instruction->op, true);
-    if (step != STEP_NONE) note_chain_operands(&function->slots[i], instruction);
-    bool may_start = step == STEP_NONE
-                         ? instruction->op == OP_GET_FIELD || instruction->op == OP_MOVE
-                         : !is_test(step);
-    Run run = {.function = function, .instructions = code->instructions.items, .next = i};
-    int routine = may_start ? match_chain(run) : 0;
-    if (routine) function->slots[i].routine = (uint16_t)routine;
+    if (step != STEP_NONE) note_chain_operands(slot, instruction);
+    if (step == STEP_NONE ? instruction->op == OP_GET_FIELD || instruction->op == OP_MOVE
+                          : !is_test(step)) {
+      match_chains((Run){function, code->instructions.items, i, i, .field = NULL}, longer + 1);
+    }
+    for (size_t k = 0; k < COUNT_OF(longer); k++) {
+      if (longer[k].routine &&
+          dispatches[(i + longer[k].length) % WINDOW] <= dispatches[(i + best.length) % WINDOW]) {
+        best = longer[k];
+      }
+    }
+    dispatches[i % WINDOW] = 1 + dispatches[(i + best.length) % WINDOW];
+    slot->routine = routine_address(vm, (unsigned)best.routine);
   }
 }

@@ -1,4 +1,5 @@
-// Which runs of instructions are fused into one routine.
+// Which instructions get a routine other than their plain one. fusion.c finds them. There are three
+// kinds of rule: intrinsics, pairs and chains.
 //
 // A chain carries one number in a machine register through up to two steps:
 //
@@ -7,7 +8,7 @@
 //   FIELD         MULTIPLY R  ADD F          FIELD
 //
 // A step's other operand is a register (R), a constant or global (M, for memory) or a field (F).
-// The rules are every term with every use, and a few more. chain.h runs them; fusion.c finds them.
+// The chains are every term with every use, and a few more. chain.h runs them.
 #ifndef MT_RUNTIME_FUSION_RULES_H
 #define MT_RUNTIME_FUSION_RULES_H
 
@@ -91,12 +92,63 @@ typedef enum {
   X(REGISTER, NONE, R, SUBTRACT_FROM, M, GLOBAL) \
   X(REGISTER, ADD, R, REMAINDER, M, REGISTER) \
   X(REGISTER, ADD, M, REMAINDER, M, REGISTER) \
-  X(REGISTER, MULTIPLY, M, REMAINDER, M, REGISTER)
+  X(REGISTER, MULTIPLY, M, REMAINDER, M, REGISTER) \
+  X(MEMORY, MULTIPLY, M, REMAINDER, M, GLOBAL)
+
+// Built-ins that are instructions: a routine, its built-in, and the plain routine that it replaces.
+#define INTRINSICS(X) \
+  X(abs, abs, BUILTIN) \
+  X(floor, floor, BUILTIN) \
+  X(sqrt, sqrt, BUILTIN) \
+  X(sin, sin, BUILTIN) \
+  X(cos, cos, BUILTIN) \
+  X(frame, frame, BUILTIN) \
+  X(len, len, BUILTIN) \
+  X(push, push, BUILTIN2) \
+  X(min, min, BUILTIN2) \
+  X(min_C, min, BUILTIN2_C) \
+  X(min_D, min, BUILTIN2_D) \
+  X(max, max, BUILTIN2) \
+  X(max_C, max, BUILTIN2_C) \
+  X(max_D, max, BUILTIN2_D)
+
+// A pair is two routines with no dispatch between them. The rules follow how values are used.
+#define THEN_PASSED(X, first) \
+  X(first, MOVE) X(first, MOVE_B) X(first, CALL) X(first, CALL_GLOBAL) X(first, CALL_METHOD) \
+  X(first, RETURN)
+#define THEN_TESTED(X, first) \
+  X(first, IF) X(first, UNLESS) X(first, IF_EQUAL_B) X(first, UNLESS_EQUAL_B) \
+  X(first, UNLESS_EQUAL) X(first, UNLESS_LESS) X(first, UNLESS_LESS_A) X(first, UNLESS_LESS_B)
+#define THEN_LOOKED_INTO(X, first) X(first, GET_FIELD) X(first, GET_INDEX) X(first, GET_INDEX_B)
+#define THEN_STORED(X, first) X(first, SET_INDEX) X(first, SET_FIELD) X(first, ADD)
+#define THEN_LOOPING(X, first) \
+  X(first, REPEAT_NEXT) X(first, COUNT_NEXT) X(first, RANGE_NEXT) X(first, EACH_NEXT) \
+  X(first, JUMP) X(first, IF_LESS)
+
+#define PAIRS(X) \
+  THEN_PASSED(X, MOVE) THEN_PASSED(X, MOVE_B) THEN_PASSED(X, ADD) THEN_PASSED(X, ADD_C) \
+  THEN_PASSED(X, SUBTRACT_C) THEN_PASSED(X, GET_FIELD) THEN_PASSED(X, GET_INDEX) \
+  THEN_PASSED(X, GET_CAPTURE) THEN_PASSED(X, METHOD) \
+  THEN_TESTED(X, GET_FIELD) THEN_TESTED(X, GET_INDEX) THEN_TESTED(X, GET_INDEX_B) \
+  THEN_TESTED(X, REMAINDER_C) \
+  THEN_LOOKED_INTO(X, MOVE_B) THEN_LOOKED_INTO(X, ADD) THEN_LOOKED_INTO(X, ADD_C) \
+  THEN_LOOKED_INTO(X, SUBTRACT_C) THEN_LOOKED_INTO(X, GET_FIELD) THEN_LOOKED_INTO(X, GET_INDEX) \
+  THEN_LOOKED_INTO(X, GET_INDEX_B) \
+  THEN_STORED(X, ADD) THEN_STORED(X, ADD_C) THEN_STORED(X, GET_INDEX) THEN_STORED(X, floor) \
+  THEN_LOOPING(X, ADD) THEN_LOOPING(X, ADD_C) THEN_LOOPING(X, SET_INDEX) \
+  THEN_LOOPING(X, SET_INDEX_C) THEN_LOOPING(X, YIELD_TO_TWIN) \
+  X(GET_CAPTURE, GET_CELL) X(GET_CAPTURE, SET_CELL) X(GET_CAPTURE, ADD) X(GET_CELL, RETURN) \
+  X(GET_CELL, ADD) X(ADD, SET_CELL) X(GET_FIELD, floor) X(GET_FIELD, sin) X(GET_FIELD, cos) \
+  X(UNLESS_LESS_B, RETURN) X(UNLESS_EQUAL_B, RETURN_A) X(REMAINDER, RETURN) \
+  X(REMAINDER_B, RETURN) X(NEW, RETURN) X(MOVE, NEW) X(MOVE_B, NEW) X(MOVE, CLOSURE) \
+  X(MOVE_B, RANGE_START) X(MOVE_B, REPEAT_START) X(MOVE_B, COUNT_START) X(ADD, YIELD) \
+  X(ADD_C, ADD_C) X(MULTIPLY, MULTIPLY)
 // clang-format on
 
 #define CHAIN_ROUTINE(start, step1, with1, step2, with2, end) \
   ROUTINE(start##_##step1##_##with1##_##step2##_##with2##_##end)
 
-#define FUSED_ROUTINES CHAINS(CHAIN_ROUTINE)
+#define PAIR_ROUTINE(first, second) ROUTINE(first##_THEN_##second)
+#define INTRINSIC_ROUTINE(name, builtin, plain) ROUTINE(name)
 
 #endif

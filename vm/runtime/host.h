@@ -55,64 +55,22 @@ static inline Value error_value(mt_result result) { return SIMPLE_VALUE(16 + (ui
 mt_value mt_host_lend_object(mt_vm *vm, Value value);
 Value mt_host_find_object(mt_vm *vm, mt_value held);
 
+static inline bool is_plain_data(Value value) {
+  return is_number(value) || value.bits >= TRUE_VALUE.bits;
+}
+
 // An interruption becomes an error value.
 static inline mt_value lend(mt_vm *vm, Value value) {
-  return LIKELY(is_number(value) || value.bits >= TRUE_VALUE.bits) ? value
-                                                                   : mt_host_lend_object(vm, value);
+  return LIKELY(is_plain_data(value)) ? value : mt_host_lend_object(vm, value);
 }
 
 // Gives the real value, or an error value.
 static inline Value take_back(mt_vm *vm, mt_value held) {
-  return LIKELY(is_number(held) || held.bits >= TRUE_VALUE.bits) ? held
-                                                                 : mt_host_find_object(vm, held);
+  return LIKELY(is_plain_data(held)) ? held : mt_host_find_object(vm, held);
 }
 
 mt_value mt_host_keep(mt_vm *vm, Value value);
 mt_result mt_host_drop(mt_vm *vm, mt_value kept);
-
-// ---- Calling the host
-
-// The state of things before a callback, which may do nearly anything.
-typedef struct {
-  Task *task;
-  const Slot *pc;
-  uint32_t loan_count;
-  uint16_t flags;
-} Callback;
-
-Callback mt_callback_start(mt_vm *vm);
-
-// Gives the result of the running task's instruction: `result`, unless the task must give way.
-Value mt_callback_end(mt_vm *vm, Callback callback, Value result);
-
-typedef enum {
-  WANTS_ANY = MT_TYPE_OBJECT + 1, // The kinds before this are `mt_type`s.
-  WANTS_INT,
-} Wanted;
-
-typedef struct {
-  uint8_t wanted;
-  bool allows_nil;
-  uint16_t shape; // for MT_TYPE_OBJECT
-} Parameter;
-
-struct Native {
-  mt_native function;
-  void *user;
-  String *name;
-  uint8_t parameter_count;
-  bool takes_only_numbers;
-  Parameter parameters[];
-};
-
-mt_type mt_host_type_of(Value value);
-
-// CALL_EXTERN.
-Value mt_native_call(mt_vm *vm, Task *task);
-
-// Gives the ticket's number, or an interruption.
-Value mt_native_park(mt_vm *vm, Task *task);
-mt_result mt_native_wake(mt_vm *vm, mt_ticket number, Value result);
 
 // Tells the host of one thing that has ended with its task, or cancels one task bound to it.
 // The urgent stack must be empty.

@@ -130,7 +130,11 @@ Value mt_wait_race(mt_vm *vm, Task *task, const Value *contestants, uint32_t cou
 }
 
 void mt_wait_announce_end(mt_vm *vm, Handle *handle) {
-  wake_all_with(&vm->scheduler, &handle->joiners, handle->value);
+  while (handle->joiners) {
+    Task *joiner = linked_task(handle->joiners);
+    link_remove(&joiner->link);
+    wake_with(&vm->scheduler, joiner, handle->value);
+  }
   while (handle->watchers) {
     Watcher *watcher = OWNER_OF(handle->watchers, Watcher, link);
     if (watcher->subject->kind != OBJECT_WATCH) {
@@ -149,6 +153,6 @@ void mt_wait_announce_end(mt_vm *vm, Handle *handle) {
 void mt_wait_abandon(mt_vm *vm, Task *task) {
   if (task->wait == WAIT_QUEUE) mt_wait_leave_queue(vm, task);
   if (task->wait == WAIT_ALL || task->wait == WAIT_RACE) stop_watching(task->watch);
-  if (task->link.back) link_remove(&task->link);
+  stop_waiting(&vm->heap, task);
   task->wait = WAIT_NONE;
 }

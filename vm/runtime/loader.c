@@ -2,7 +2,7 @@
 // translated.
 #include "bytecode/verify.h"
 #include "runtime/array.h"
-#include "runtime/map.h"
+#include "runtime/natives.h"
 #include "runtime/text.h"
 #include "runtime/translate.h"
 #include "runtime/vm.h"
@@ -234,8 +234,8 @@ static bool load_function(Loader *l, Function *function) {
   for (uint32_t i = 0; i < function->length; i++) {
     if (!link_instruction(l, function, i)) return false;
   }
-  mt_translate(function, &l->code);
-  if (!l->vm->config.unfused) mt_fuse(function, &l->code);
+  mt_translate(l->vm, function, &l->code);
+  if (!l->vm->config.unfused) mt_fuse(l->vm, function, &l->code);
   return true;
 }
 

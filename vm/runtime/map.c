@@ -47,9 +47,26 @@ static MapEntry *entry_at(const Map *map, const uint32_t *place) {
   return place ? &map->entries[(*place & index_mask(map)) - 1] : NULL;
 }
 
-MapEntry *mt_map_find(const Heap *heap, const Map *map, Value key) {
+// Keys are often ids, entered as they were counted. Then the key gives the entry's position.
+ALWAYS_INLINE MapEntry *guess_entry(const Map *map, Value key) {
+  uint64_t at = (uint64_t)whole_part(as_number(key) - map->origin);
+  return at < map->used && is_same(map->entries[at].key, key) ? &map->entries[at] : NULL;
+}
+
+ALWAYS_INLINE MapEntry *find_entry(const Heap *heap, const Map *map, Value key) {
+  MapEntry *entry = guess_entry(map, key);
+  if (entry) return entry;
   key = normal_key(key);
   return entry_at(map, find_place(map, key, key_hash(heap, key)));
+}
+
+MapEntry *mt_map_find(const Heap *heap, const Map *map, Value key) {
+  return find_entry(heap, map, key);
+}
+
+Value mt_map_get(const Heap *heap, const Map *map, Value key) {
+  const MapEntry *entry = find_entry(heap, map, key);
+  return entry ? entry->item : NIL;
 }
 
 MapEntry *mt_map_find_text(const Heap *heap, const Map *map, Text key) {
@@ -62,6 +79,8 @@ static inline void add_entry(Map *map, MapEntry entry, uint32_t hash) {
   uint32_t mask = index_mask(map);
   uint32_t at = hash & mask;
   while (index[at] != PLACE_EMPTY && index[at] != PLACE_VACATED) at = (at + 1) & mask;
+  if (map->used == 0) map->origin = as_number(entry.key);
+  if (map->origin + map->used != as_number(entry.key)) map->origin = NAN;
   map->entries[map->used++] = entry;
   index[at] = (hash & ~mask) | map->used;
   map->header.count++;
@@ -101,16 +120,15 @@ Map *mt_map_copy(Heap *heap, const Map *map) {
 }
 
 bool mt_map_set(Heap *heap, Map *map, Value key, Value item) {
-  key = normal_key(key);
-  uint32_t hash = key_hash(heap, key);
-  MapEntry *entry = entry_at(map, find_place(map, key, hash));
+  MapEntry *entry = find_entry(heap, map, key);
   if (entry) {
     overwrite(heap, &entry->item, item);
     return true;
   }
   size_t length = map_length(map);
   if (map->used == map->capacity && !rebuild(heap, map, map, length + length / 2 + 1)) return false;
-  add_entry(map, (MapEntry){key, item, map->next_serial++}, hash);
+  key = normal_key(key);
+  add_entry(map, (MapEntry){key, item, map->next_serial++}, key_hash(heap, key));
   return true;
 }
 

@@ -17,6 +17,9 @@ Map *mt_map_copy(Heap *heap, const Map *map);
 // Gives NULL if the key is missing.
 MapEntry *mt_map_find(const Heap *heap, const Map *map, Value key);
 
+// Gives nil if it is.
+Value mt_map_get(const Heap *heap, const Map *map, Value key);
+
 MapEntry *mt_map_find_text(const Heap *heap, const Map *map, Text key);
 
 bool mt_map_set(Heap *heap, Map *map, Value key, Value item);

@@ -1,5 +1,5 @@
-// Calling the host: its natives, and its other callbacks.
-#include "base/float_mode.h"
+#include "runtime/natives.h"
+
 #include "runtime/host_object.h"
 #include "runtime/map.h"
 #include "runtime/show.h"
@@ -7,14 +7,7 @@
 #include "runtime/vm.h"
 #include "runtime/waiting.h"
 
-static inline Callback start_callback(mt_vm *vm, Task *task) {
-  return (Callback){task, task ? task->pc : NULL, vm->host.loans.count, task ? task->flags : 0};
-}
-
-Callback mt_callback_start(mt_vm *vm) { return start_callback(vm, vm->scheduler.running); }
-
-// The callback has cancelled, parked or frozen the task that made it.
-static NEVER_INLINE Value give_way(mt_vm *vm, Callback callback, Value result) {
+Value mt_callback_give_way(mt_vm *vm, Callback callback, Value result) {
   Task *task = callback.task;
   if (task_is(task, TASK_UNWINDING)) {
     push_urgent(&vm->scheduler, task);
@@ -31,20 +24,6 @@ static NEVER_INLINE Value give_way(mt_vm *vm, Callback callback, Value result) {
     push_running(&vm->scheduler); // It has been woken already.
   }
   return SWITCH_TASK;
-}
-
-static inline Value end_callback(mt_vm *vm, Callback callback, Value result) {
-  vm->host.loans.count = callback.loan_count;
-  float_mode_reset();
-  const Task *task = callback.task;
-  if (task && UNLIKELY(task->flags != callback.flags || task->pc != callback.pc)) {
-    return give_way(vm, callback, result);
-  }
-  return result;
-}
-
-Value mt_callback_end(mt_vm *vm, Callback callback, Value result) {
-  return end_callback(vm, callback, result);
 }
 
 // ---- Natives
@@ -73,8 +52,7 @@ static Value refuse_argument(mt_vm *vm, const Native *native, int index, Value v
 }
 
 // Gives nil or an interruption.
-static NEVER_INLINE Value lend_arguments(mt_vm *vm, const Native *native, const Value *values,
-                                         mt_value *args) {
+static Value lend_arguments(mt_vm *vm, const Native *native, const Value *values, mt_value *args) {
   for (int i = 0; i < native->parameter_count; i++) {
     const Parameter *parameter = &native->parameters[i];
     if (!argument_fits(parameter, values[i])) return refuse_argument(vm, native, i, values[i]);
@@ -88,23 +66,13 @@ static NEVER_INLINE Value lend_arguments(mt_vm *vm, const Native *native, const 
   return NIL;
 }
 
-Value mt_native_call(mt_vm *vm, Task *task) {
+Value mt_native_call_lending(mt_vm *vm, Task *task) {
   const Native *native = task->pc->native;
-  const Value *args = task->base + task->pc->c;
   Callback callback = start_callback(vm, task);
-
-  // Numbers look the same to the host, so it can read them where they are.
-  bool are_numbers = native->takes_only_numbers;
-  for (int i = 0; i < native->parameter_count; i++) are_numbers &= is_number(args[i]);
-  mt_value lent[MT_MAX_PARAMETERS];
-  if (!are_numbers) {
-    Value outcome = lend_arguments(vm, native, args, lent);
-    if (is_interruption(outcome)) return end_callback(vm, callback, outcome);
-    args = lent;
-  }
-  charge(&vm->budget, 1);
-  Value result = take_back(vm, native->function(vm, args, native->user));
-  return end_callback(vm, callback, UNLIKELY(mt_check(result) != MT_OK) ? FAILED : result);
+  mt_value args[MT_MAX_PARAMETERS];
+  Value outcome = lend_arguments(vm, native, task->base + task->pc->c, args);
+  return is_interruption(outcome) ? end_callback(vm, callback, outcome)
+                                  : run_native(vm, native, args, callback);
 }
 
 // ---- Parking

@@ -107,7 +107,7 @@ ALWAYS_INLINE void start_launch(Task *task, const Launch *launch, const Slot *re
   task->base[-1] = launch->callee;
   copy_values(task->base, launch->args, launch->count);
   enter_function(function, task->base, function->most == UINT16_MAX ? UINT16_MAX : launch->count,
-                 return_to);
+                 return_to, true);
   task->pc = function->slots;
 }
 

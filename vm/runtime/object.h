@@ -7,13 +7,13 @@
 
 typedef struct Function Function;
 typedef struct Task Task;
+typedef struct Batch Batch;
 
 typedef enum {
   OBJECT_STRING = 1,
   OBJECT_INSTANCE,
   OBJECT_CLOSURE,
   OBJECT_HANDLE,
-  OBJECT_SIGNAL,
   OBJECT_CELL,
   OBJECT_WATCH,
   OBJECT_HOST,
@@ -21,6 +21,7 @@ typedef enum {
   // These own more memory, which is freed with them.
   OBJECT_ARRAY,
   OBJECT_QUEUE,
+  OBJECT_SIGNAL,
   OBJECT_MAP,
   OBJECT_STORE,
   OBJECT_PROGRAM,
@@ -80,6 +81,7 @@ typedef struct {
   uint32_t first;          // the entries before this have all been removed
   uint32_t walked;         // where a `for` is likely to go on
   uint64_t next_serial;
+  double origin; // the first entry's key, if all count up from it; or else NaN
 } Map;
 
 // `shape` is its struct's number in the VM, and `count` the number of fields.
@@ -116,7 +118,7 @@ typedef struct Handle {
 
 typedef struct {
   Object header;
-  Link *waiters; // by Task.link
+  Batch *waiters; // a roster
 } Signal;
 
 typedef struct {

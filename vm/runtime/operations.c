@@ -3,6 +3,7 @@
 #include "runtime/array.h"
 #include "runtime/ending.h"
 #include "runtime/map.h"
+#include "runtime/natives.h"
 #include "runtime/show.h"
 #include "runtime/text.h"
 #include "runtime/vm.h"
@@ -40,7 +41,7 @@ static Value arithmetic(mt_vm *vm, Opcode op, Value left, Value right) {
 
 // Goes to the instruction's target, or else to the next one.
 static Value branch(mt_vm *vm, Task *task, bool jumps) {
-  if (jumps && task->pc->jump < 0) charge(&vm->budget, 1);
+  if (jumps) charge(&vm->budget, task->pc->jump_cost);
   task->pc = jumps ? jump_target(task->pc) : task->pc + 1;
   return NIL;
 }
@@ -104,20 +105,6 @@ static Value apply_builtin(mt_vm *vm, Builtin builtin, Value arguments) {
   return vm->builtins[builtin](vm, args, (int)count);
 }
 
-// The mark's sign says whether the task was in a block already.
-static Value enter_or_leave_defer(Task *task, bool enters, Value *mark) {
-  double number = as_number(*mark);
-  if (enters ? task_is(task, TASK_IN_DEFER) : number < 0) {
-    *mark = number_value(-number);
-  } else if (enters) {
-    task->pass = 0;
-    task_set(task, TASK_IN_DEFER);
-  } else {
-    task_clear(task, TASK_IN_DEFER);
-  }
-  return NIL;
-}
-
 // The instructions that go on to the next one. Gives the result, if the instruction has one.
 static Value evaluate(mt_vm *vm, Task *task, Opcode op) {
   Heap *heap = &vm->heap;
@@ -154,12 +141,13 @@ static Value evaluate(mt_vm *vm, Task *task, Opcode op) {
   case OP_SPAWN_IN: return mt_spawn_child(vm, task);
   case OP_JOIN: return mt_wait_join(vm, task, r[slot->b]);
   case OP_APPLY: return apply_builtin(vm, (Builtin)slot->b, r[slot->c]);
-  case OP_CALL_EXTERN: return mt_native_call(vm, task);
+  case OP_CALL_EXTERN: return call_native(vm, task, slot, r);
   case OP_YIELD: return mt_wait_frames(vm, task, real_value(1));
   case OP_PUBLISH: return mt_wait_publishing(vm, task, r[slot->a]);
   case OP_JOIN_CHILDREN: return mt_wait_children(vm, task);
-  case OP_ENTER_DEFER:
-  case OP_LEAVE_DEFER: return enter_or_leave_defer(task, op == OP_ENTER_DEFER, r + slot->a);
+  case OP_WAIT: return mt_wait_event(vm, task, r[slot->b]);
+  case OP_SLEEP: return mt_wait_seconds(vm, task, source(task, 0));
+  case OP_SLEEP_FRAMES: return mt_wait_frames(vm, task, source(task, 0));
   case OP_RETURNING: return mt_ending_return(vm, task, r[slot->a]);
   default:
     assert(op >= OP_ADD && op <= OP_SHIFT_RIGHT);

@@ -3,8 +3,8 @@
 #ifndef MT_RUNTIME_OPERATIONS_H
 #define MT_RUNTIME_OPERATIONS_H
 
-#include "base/arithmetic.h"
-#include "runtime/task.h"
+#include "runtime/map.h"
+#include "runtime/vm.h"
 
 // Runs the instruction at the task's `pc`, which the interpreter has passed over or which ran out
 // of memory, and moves the task on. Gives nil or an interruption.
@@ -48,9 +48,8 @@ typedef struct {
 
 // Finds the field if the value is of the struct that this instruction last met.
 ALWAYS_INLINE bool find_cached_field(Value value, const Slot *slot, Field *field) {
-  uint64_t address = value.bits ^ tagged_value(TAG_INSTANCE, NULL).bits;
-  if (UNLIKELY(address >> TAG_SHIFT != 0)) return false;
-  Object *object = (Object *)(uintptr_t)address;
+  Object *object;
+  if (!untag(value, TAG_INSTANCE, &object)) return false;
   if (LIKELY(object->shape == slot->cache.shape)) {
     *field = (Field){&((Instance *)object)->fields[slot->cache.field], FIELD_VALUE};
     return true;
@@ -67,25 +66,48 @@ ALWAYS_INLINE bool find_cached_field(Value value, const Slot *slot, Field *field
 
 // NaN if it holds no number.
 ALWAYS_INLINE double field_number(Field field) {
-  float narrow = 0;
-  double wide = 0;
   if (field.kind == FIELD_VALUE) return as_number(*(Value *)field.address);
-  if (field.kind == FIELD_FLOAT) return memcpy(&narrow, field.address, sizeof narrow), narrow;
-  return memcpy(&wide, field.address, sizeof wide), wide;
+  return field.kind == FIELD_FLOAT ? *(float *)field.address : *(double *)field.address;
 }
 
 // The field holds a number, so there is no barrier.
 ALWAYS_INLINE void set_field_number(Field field, double number) {
   if (field.kind == FIELD_VALUE) *(Value *)field.address = real_value(number);
-  if (field.kind == FIELD_FLOAT) memcpy(field.address, &(float){(float)number}, sizeof(float));
-  if (field.kind == FIELD_DOUBLE) memcpy(field.address, &number, sizeof number);
+  if (field.kind == FIELD_FLOAT) *(float *)field.address = (float)number;
+  if (field.kind == FIELD_DOUBLE) *(double *)field.address = number;
+}
+
+// Makes a GET_FIELD, SET_FIELD or METHOD hit its cache for this value, if it is an instance that
+// has the right kind of member.
+ALWAYS_INLINE bool cache_member(const mt_vm *vm, Value value, Slot *slot) {
+  Object *object;
+  if (!untag(value, TAG_INSTANCE, &object) || object->shape == DEAD_SHAPE) return false;
+  const Member *member = find_member(&vm->names.structs.items[object->shape], slot->c);
+  if (!member) return false;
+  if (slot->plain == RUN_METHOD) {
+    if (!member->method || is_unset(member->method->value)) return false;
+    slot->value = &member->method->value;
+  } else if (member->method || object->kind != OBJECT_INSTANCE) {
+    return false;
+  }
+  slot->cache.shape = object->shape;
+  slot->cache.field = member->field;
+  return true;
 }
 
 ALWAYS_INLINE bool find_array_item(Value array, Value index, Value **item) {
-  uint64_t at = as_index(index);
-  if (UNLIKELY(!is_array(array) || at >= as_array(array)->header.count)) return false;
-  *item = &as_array(array)->items[at];
+  Object *object;
+  if (!untag(array, TAG_ARRAY, &object)) return false;
+  int64_t at = whole_part(as_number(index));
+  if (UNLIKELY((uint64_t)at >= object->count || islessgreater((double)at, as_number(index))))
+    return false;
+  *item = &((Array *)object)->items[at];
   return true;
+}
+
+// A map's key that costs the budget nothing.
+ALWAYS_INLINE bool is_quick_key(Value key) {
+  return is_string(key) ? as_object(key)->count < LONG_STRING : is_map_key(key);
 }
 
 // These give the result or an interruption.
@@ -143,7 +165,8 @@ ALWAYS_INLINE Value fill_cell(Heap *heap, Cell *cell, Value value) {
 // ---- Loops. Counters are the bits of a value, and every use checks them, so whatever bytecode
 // does they stay numbers.
 
-#define MOST_TURNS ((UINT64_C(1) << 52) - 1)
+enum { TURN_BITS = 52 };
+#define MOST_TURNS ((UINT64_C(1) << TURN_BITS) - 1)
 
 // How many whole k from 0 up are below `steps`, allowing for rounding.
 ALWAYS_INLINE Value turns_in(double steps) {
@@ -171,10 +194,16 @@ ALWAYS_INLINE bool start_range(Value *state, const Value *bounds) {
 // Takes a turn, if the state has one left, and gives its number.
 ALWAYS_INLINE bool next_turn(Value *state, uint64_t turns, double *turn) {
   uint64_t taken = state[0].bits;
-  if (UNLIKELY(taken >= (turns & MOST_TURNS))) return false;
+  if (UNLIKELY(taken >= turns || taken >> TURN_BITS != 0)) return false;
   state[0].bits = taken + 1;
   *turn = (double)(int64_t)taken;
   return true;
+}
+
+// Turns the number of a turn into the range's value for it. No range that starts gives NaN.
+ALWAYS_INLINE bool next_in_range(const Value *state, double *number) {
+  *number = as_number(state[2]) + *number * as_number(state[3]);
+  return LIKELY(*number == *number);
 }
 
 // Gives the next key (or index) and item of any container: true, false or an interruption.
@@ -192,9 +221,9 @@ ALWAYS_INLINE bool can_enter(const Task *task, const Function *function, const V
 
 // The callee is in the register below `base`, if it is a closure.
 ALWAYS_INLINE void enter_function(const Function *function, Value *base, uint32_t count,
-                                  const Slot *return_to) {
+                                  const Slot *return_to, bool may_be_closure) {
   for (; UNLIKELY(count < function->most); count++) base[count] = UNSET;
-  if (function->is_closure) base[count] = base[-1];
+  if (may_be_closure && function->is_closure) base[count] = base[-1];
   base[-1] = address_value(return_to);
 }
 
@@ -206,5 +235,21 @@ Value mt_call_function(mt_vm *vm, Task *task);
 
 // SPAWN and SPAWN_IN. Gives the instruction's result, which is nil if nothing reads it.
 Value mt_spawn_child(mt_vm *vm, Task *task);
+
+// ---- Defer blocks. The mark is negative within a block that was entered from another.
+
+static inline void enter_defer(Task *task, Value *mark) {
+  if (task_is(task, TASK_IN_DEFER)) *mark = number_value(-as_number(*mark));
+  task->pass = 0;
+  task_set(task, TASK_IN_DEFER);
+}
+
+static inline void leave_defer(Task *task, Value *mark) {
+  if (as_number(*mark) < 0) {
+    *mark = real_value(-as_number(*mark));
+  } else {
+    task_clear(task, TASK_IN_DEFER);
+  }
+}
 
 #endif

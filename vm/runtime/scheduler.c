@@ -141,7 +141,7 @@ void mt_scheduler_start_frame(mt_vm *vm) {
   }
   mt_timers_advance(vm);
   if (s->woken.count == 0) return;
-  mt_woken_sort(s->woken.items, s->woken.count);
+  mt_woken_sort(&s->woken, 0);
   merge_into_ready(s, s->woken.items, s->woken.count);
   s->woken = empty;
 }
@@ -195,9 +195,6 @@ Task *mt_scheduler_next(mt_vm *vm) {
     }
     if (woken->count == 0) return s->running = NULL;
     Task *task = woken_take(woken);
-    if (claim_entry(vm, task, TASK_IN_WOKEN)) {
-      if (woken->count == 0 && !is_overdrawn(&vm->budget)) s->unrivalled_below = UINT64_MAX;
-      return start_turn(vm, task);
-    }
+    if (claim_entry(vm, task, TASK_IN_WOKEN)) return start_turn(vm, task);
   }
 }

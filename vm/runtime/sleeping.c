@@ -25,7 +25,7 @@ static inline Value sleep_for(mt_vm *vm, Task *task, Wait wait, int64_t length) 
   task->due = length;
   if (has_timer(task) && !task_is(task, TASK_FROZEN)) {
     task->due += present_for(&vm->clock, task);
-    mt_timers_add(&vm->timers, task);
+    mt_timers_add(vm, task);
   }
   task->pc++;
   return SWITCH_TASK;
@@ -71,7 +71,7 @@ static void freeze(mt_vm *vm, Task *task) {
   task_set(task, TASK_FROZEN);
   if (task->wait == WAIT_QUEUE) mt_wait_leave_queue(vm, task);
   if (!has_timer(task)) return;
-  if (task_is(task, TASK_BLOCKED)) link_remove(&task->link);
+  if (task_is(task, TASK_BLOCKED)) stop_waiting(&vm->heap, task);
   task->due -= present_for(&vm->clock, task);
   // It has yielded, and its entry in the ready array will come up too early.
   if (task->wait == WAIT_FRAMES && task->due > 0) task_set(task, TASK_BLOCKED);
@@ -83,7 +83,7 @@ static void thaw(mt_vm *vm, Task *task) {
   if (!task_is(task, TASK_BLOCKED | TASK_HOSTED)) {
     wake(&vm->scheduler, task);
   } else if (has_timer(task)) {
-    mt_timers_add(&vm->timers, task);
+    mt_timers_add(vm, task);
   }
 }
 

@@ -18,8 +18,9 @@
   ROUTINE(name)                             \
   IF_SOURCE(a)(name##_A) IF_SOURCE(b)(name##_B) IF_SOURCE(c)(name##_C) IF_SOURCE(d)(name##_D)
 
-// Expands the macro ROUTINE for every routine of the interpreter. The plain ones come first.
-#define ALL_ROUTINES OPCODES(ROUTINES_OF) ROUTINE(RETURN_TO_HOST) FUSED_ROUTINES
+// These expand the macro ROUTINE for routines of the interpreter. The plain ones come first.
+#define SINGLE_ROUTINES OPCODES(ROUTINES_OF) ROUTINE(RETURN_TO_HOST) INTRINSICS(INTRINSIC_ROUTINE)
+#define ALL_ROUTINES SINGLE_ROUTINES PAIRS(PAIR_ROUTINE) CHAINS(CHAIN_ROUTINE)
 
 typedef enum {
 #define ROUTINE(name) RUN_##name,
@@ -28,20 +29,28 @@ typedef enum {
       ROUTINE_COUNT
 } Routine;
 
+#if defined(__GNUC__) && !defined(__wasm__) && !defined(MT_SWITCH_DISPATCH)
+#define THREADED_DISPATCH
+typedef const void *RoutineAddress;
+#else
+typedef uint16_t RoutineAddress;
+#endif
+
 // The operands keep their places, a to d, but for those that become `jump` or a pointer.
 typedef struct Slot {
-  uint16_t routine; // the plain one, or one that also does the work of the next few slots
+  RoutineAddress routine; // the plain one, or one that also does the work of the next few slots
   uint16_t a, b, c;
+  uint8_t plain;     // the Routine for this instruction alone
+  uint8_t jump_cost; // 1 if it goes backward
   union {
-    int32_t jump; // in bytes, from the next slot
+    int32_t jump; // in bytes
     uint16_t d;
     struct {
       uint16_t shape; // that this instruction last met, with a FieldKind in its top bits
       uint16_t field; // its index, or its offset in a host object
     } cache;
   };
-  uint32_t position : 24; // in its function
-  uint32_t plain : 8;     // the routine for this instruction alone
+  uint32_t position; // in its function
   union {
     Value *value; // the operand that is in memory
     Function *function;
@@ -49,7 +58,7 @@ typedef struct Slot {
   };
 } Slot;
 
-static_assert(sizeof(Slot) <= 24, "a slot is three words");
+static_assert(sizeof(Slot) <= 32, "a slot is four words");
 
 // What a plain routine stands for.
 typedef struct {
@@ -63,8 +72,6 @@ static inline Opcode slot_opcode(const Slot *slot) {
   return (Opcode)mt_routine_meanings[slot->plain].opcode;
 }
 
-static inline Slot *jump_target(Slot *slot) {
-  return (Slot *)(void *)((char *)(slot + 1) + slot->jump);
-}
+static inline Slot *jump_target(Slot *slot) { return (Slot *)(void *)((char *)slot + slot->jump); }
 
 #endif

@@ -38,12 +38,21 @@ typedef enum {
   TASK_OUTLASTS = 1 << 12,    // it has ended, and stays until a descendant has cleaned up
   TASK_HOSTED = 1 << 13,      // it runs a host's call: it is nobody's child, and cannot pause
   TASK_PINNED = 1 << 14,      // it is in a callback that is running other tasks
+  TASK_ENROLLED = 1 << 15,
 } TaskFlag;
+
+typedef struct {
+  Batch **roster;
+  Task **place;
+} Enrolment;
 
 struct Task {
   Handle *kin;  // its own handle if it has one, or else its parent's
   Link sibling; // in its parent's children
-  Link link;    // with a timer, with what it waits for, or on the urgent stack
+  union {
+    Link link;           // with what it waits for, or on the urgent stack
+    Enrolment enrolment; // while TASK_ENROLLED: with a timer or a signal
+  };
 
   // From here on is all that a plain turn touches.
   union {
@@ -74,6 +83,17 @@ enum { MOST_REGISTERS_INSIDE = (LARGEST_BLOCK - sizeof(Task)) / sizeof(Value) };
 static inline bool task_is(const Task *task, int flags) { return task->flags & flags; }
 static inline void task_set(Task *task, int flags) { task->flags |= (uint16_t)flags; }
 static inline void task_clear(Task *task, int flags) { task->flags &= (uint16_t)~flags; }
+
+// The pointer need not be good.
+ALWAYS_INLINE void prefetch_task(const Task *task) {
+  PREFETCH((void *)((uintptr_t)task + offsetof(Task, due)));
+  PREFETCH((void *)((uintptr_t)task + offsetof(Task, due) + 64));
+}
+
+ALWAYS_INLINE void prefetch_waiter(const Task *task) {
+  PREFETCH(&task->link.back);
+  PREFETCH(&task->flags);
+}
 
 static inline Task *linked_task(Link *link) { return OWNER_OF(link, Task, link); }
 static inline Task *sibling_task(Link *link) { return OWNER_OF(link, Task, sibling); }

@@ -2,6 +2,8 @@
 
 #include "runtime/vm.h"
 
+enum { FIRST_TIMER_BATCH = 14 };
+
 static int64_t frames_covering(int64_t ticks) {
   return (ticks + TICKS_PER_FRAME - 1) / TICKS_PER_FRAME;
 }
@@ -17,67 +19,86 @@ static bool timer_is_due(const Task *task, const Clock *clock) {
 
 static int64_t slot_number(int64_t frame, int level) { return frame >> level * WHEEL_LEVEL_BITS; }
 
-static Link **wheel_slot(Wheel *wheel, int level, int64_t number) {
+static Batch **wheel_slot(Wheel *wheel, int level, int64_t number) {
   return &wheel->slots[level][(uint64_t)number % WHEEL_SLOTS];
 }
 
-static inline void file_timer(Wheel *wheel, Task *task) {
-  int64_t frame = timer_frame(task);
-  if (frame <= wheel->now) {
-    link_push(&wheel->soon, &task->link);
-    return;
-  }
+// The frame is later than the wheel's.
+static inline Batch **slot_for(Wheel *wheel, int64_t frame) {
   int level = 0;
   while (level < WHEEL_LEVELS - 1 &&
          slot_number(frame, level) - slot_number(wheel->now, level) >= WHEEL_SLOTS) {
     level++;
   }
+  wheel->levels = LARGER(wheel->levels, level + 1);
   // What is beyond the last slot waits there, and is filed again.
   int64_t last = slot_number(wheel->now, level) + WHEEL_SLOTS - 1;
-  link_push(wheel_slot(wheel, level, SMALLER(slot_number(frame, level), last)), &task->link);
-  wheel->levels = LARGER(wheel->levels, level + 1);
+  return wheel_slot(wheel, level, SMALLER(slot_number(frame, level), last));
 }
 
-void mt_timers_add(Timers *timers, Task *task) {
-  file_timer(task->wait == WAIT_FRAMES ? &timers->frames : &timers->seconds, task);
+static inline void file_timer(Heap *heap, Wheel *wheel, Task *task) {
+  int64_t frame = timer_frame(task);
+  if (frame <= wheel->now || !roster_add(heap, slot_for(wheel, frame), task, FIRST_TIMER_BATCH)) {
+    link_push(&wheel->soon, &task->link);
+  }
 }
 
-static void empty_slot(mt_vm *vm, Wheel *wheel, Link **slot) {
-  Link *link = *slot;
-  *slot = NULL;
-  while (link) {
-    Task *task = linked_task(link);
-    link = link->next;
-    task->link.back = NULL;
-    if (timer_is_due(task, &vm->clock)) {
-      admit_sleeper(&vm->scheduler, task);
-    } else {
-      file_timer(wheel, task);
+void mt_timers_add(mt_vm *vm, Task *task) {
+  file_timer(&vm->heap, task->wait == WAIT_FRAMES ? &vm->timers.frames : &vm->timers.seconds, task);
+}
+
+static inline void wake_or_file(mt_vm *vm, Wheel *wheel, Task *task) {
+  if (timer_is_due(task, &vm->clock)) {
+    admit_sleeper(&vm->scheduler, task);
+  } else {
+    file_timer(&vm->heap, wheel, task);
+  }
+}
+
+static void empty_slot(mt_vm *vm, Wheel *wheel, Batch **slot) {
+  for (Batch *batch = roster_take_all(slot); batch; batch = mt_batch_free(&vm->heap, batch)) {
+    prefetch_batch(batch);
+    for (uint32_t i = 0; i < batch->count; i++) {
+      roster_dismiss(batch->tasks[i]);
+      wake_or_file(vm, wheel, batch->tasks[i]);
     }
   }
 }
 
-// Moves enough of the coming slot down a level that it is empty by the time it comes.
-static void move_down_early(Wheel *wheel, int level, size_t task_count) {
-  Link **slot = wheel_slot(wheel, level, slot_number(wheel->now, level) + 1);
-  for (int64_t share = slot_number((int64_t)task_count, level) + 1; *slot && share > 0; share--) {
-    Task *task = linked_task(*slot);
+static void empty_soon(mt_vm *vm, Wheel *wheel) {
+  Link *tasks = NULL;
+  link_move_all(&wheel->soon, &tasks);
+  while (tasks) {
+    Task *task = linked_task(tasks);
     link_remove(&task->link);
-    file_timer(wheel, task);
+    wake_or_file(vm, wheel, task);
+  }
+}
+
+// Moves enough of the coming slot down a level that it is empty by the time it comes.
+static void move_down_early(mt_vm *vm, Wheel *wheel, int level) {
+  Batch **slot = wheel_slot(wheel, level, slot_number(wheel->now, level) + 1);
+  for (int64_t share = slot_number((int64_t)vm->scheduler.live_count, level) + 1;
+       *slot && share > 0;) {
+    Batch *newest = *slot;
+    *slot = newest->older;
+    newest->older = NULL;
+    share -= newest->count;
+    empty_slot(vm, wheel, &newest);
   }
 }
 
 static void advance_wheel(mt_vm *vm, Wheel *wheel, int64_t now) {
   int64_t before = wheel->now;
   wheel->now = now;
-  if (wheel->soon) empty_slot(vm, wheel, &wheel->soon);
+  if (wheel->soon) empty_soon(vm, wheel);
   for (int level = 0; level < wheel->levels; level++) {
     int64_t first = slot_number(before, level) + 1;
     int64_t last = SMALLER(slot_number(now, level), first + WHEEL_SLOTS - 1);
     for (int64_t number = first; number <= last; number++) {
       empty_slot(vm, wheel, wheel_slot(wheel, level, number));
     }
-    if (level > 0) move_down_early(wheel, level, vm->scheduler.live_count);
+    if (level > 0) move_down_early(vm, wheel, level);
   }
 }
 

@@ -1,10 +1,10 @@
-// Sleeping tasks, filed by when they wake. Filing and leaving are O(1) and never allocate, and a
+// Sleeping tasks, filed by when they wake. Filing and leaving are O(1) and cannot fail, and a
 // frame pays only for the timers that are nearly due.
 #ifndef MT_RUNTIME_TIMERS_H
 #define MT_RUNTIME_TIMERS_H
 
 #include "runtime/clock.h"
-#include "runtime/task.h"
+#include "runtime/roster.h"
 
 enum { WHEEL_LEVELS = 3, WHEEL_LEVEL_BITS = 8, WHEEL_SLOTS = 2 << WHEEL_LEVEL_BITS };
 
@@ -13,8 +13,8 @@ enum { WHEEL_LEVELS = 3, WHEEL_LEVEL_BITS = 8, WHEEL_SLOTS = 2 << WHEEL_LEVEL_BI
 typedef struct {
   int64_t now; // every slot up to this frame has been emptied
   int levels;  // how many have been used
-  Link *soon;  // looked at in every frame
-  Link *slots[WHEEL_LEVELS][WHEEL_SLOTS];
+  Link *soon;  // looked at in every frame: those nearly due, and any that found no memory
+  Batch *slots[WHEEL_LEVELS][WHEEL_SLOTS];
 } Wheel;
 
 // Steps may vary in length, so frames and seconds are two different orders.
@@ -22,8 +22,8 @@ typedef struct {
   Wheel frames, seconds;
 } Timers;
 
-// The task has WAIT_FRAMES or WAIT_SECONDS. It leaves by `link_remove`.
-void mt_timers_add(Timers *timers, Task *task);
+// The task has WAIT_FRAMES or WAIT_SECONDS. It leaves by `stop_waiting`.
+void mt_timers_add(mt_vm *vm, Task *task);
 
 // Catches up with the clock, and wakes the tasks that are due.
 void mt_timers_advance(mt_vm *vm);

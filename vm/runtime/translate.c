@@ -1,5 +1,7 @@
 #include "runtime/translate.h"
 
+#include "runtime/vm.h"
+
 #define ROUTINE_MEANINGS(name, flow, a, b, c, d)                                            \
   [RUN_##name] = {OP_##name, -1},                                                           \
   IF_SOURCE(a)((RUN_##name##_A, OP_##name, 0)) IF_SOURCE(b)((RUN_##name##_B, OP_##name, 1)) \
@@ -43,7 +45,8 @@ static void translate_instruction(const Program *program, const Instruction *ins
       }
       break;
     case OPERAND_TARGET:
-      slot->jump = ((int32_t)operand - (int32_t)position - 1) * (int32_t)sizeof(Slot);
+      slot->jump = ((int32_t)operand - (int32_t)position) * (int32_t)sizeof(Slot);
+      slot->jump_cost = operand <= position;
       break;
     case OPERAND_GLOBAL: slot->value = &program->globals[operand]->value; break;
     case OPERAND_FUNCTION: slot->function = program->functions[operand]; break;
@@ -52,13 +55,14 @@ static void translate_instruction(const Program *program, const Instruction *ins
     default: *places[i] = (uint16_t)operand;
     }
   }
-  slot->routine = (uint16_t)routine;
-  slot->plain = routine & 0xff;
-  slot->position = position & 0xffffff;
+  slot->plain = (uint8_t)routine;
+  slot->position = position;
 }
 
-void mt_translate(Function *function, const Code *code) {
+void mt_translate(const mt_vm *vm, Function *function, const Code *code) {
   for (uint32_t i = 0; i < function->length; i++) {
-    translate_instruction(function->program, &code->instructions.items[i], i, &function->slots[i]);
+    Slot *slot = &function->slots[i];
+    translate_instruction(function->program, &code->instructions.items[i], i, slot);
+    slot->routine = routine_address(vm, slot->plain);
   }
 }

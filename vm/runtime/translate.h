@@ -5,10 +5,10 @@
 #include "runtime/program.h"
 
 // The code is verified, and its MEMBER operands have been made member ids.
-void mt_translate(Function *function, const Code *code);
+void mt_translate(const mt_vm *vm, Function *function, const Code *code);
 
 // Gives each slot that starts a fusable run the routine for the whole run. The other slots keep
 // theirs, so a jump may land anywhere, and a fused routine may fall back on the plain ones.
-void mt_fuse(Function *function, const Code *code);
+void mt_fuse(const mt_vm *vm, Function *function, const Code *code);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef MT_RUNTIME_VALUE_H
 #define MT_RUNTIME_VALUE_H
 
-#include "base/common.h"
+#include "base/arithmetic.h"
 
 typedef mt_value Value;
 typedef struct Object Object;
@@ -51,31 +51,27 @@ static inline bool is_interruption(Value value) {
 
 static inline bool is_number(Value value) { return value.bits >> TAG_SHIFT < TAG_STRING; }
 
-// Gives NaN for what is no number, so arithmetic can compute first and check afterwards.
-static inline double as_number(Value value) {
+typedef union {
+  uint64_t bits;
   double number;
-  memcpy(&number, &value, sizeof number);
-  return number;
-}
+} NumberBits;
+
+// Gives NaN for what is no number, so arithmetic can compute first and check afterwards.
+static inline double as_number(Value value) { return (NumberBits){.bits = value.bits}.number; }
 
 // The number must not be NaN.
 static inline Value real_value(double number) {
-  Value value;
-  memcpy(&value, &number, sizeof value);
-  return value;
+  return (Value){(NumberBits){.number = number}.bits};
 }
 
 static inline Value number_value(double number) {
   return LIKELY(number == number) ? real_value(number) : NAN_VALUE;
 }
 
-// A whole number from 0 up to 2^52 as an integer. Any other value gives 2^52 or more.
+// A whole number from 0 up to 2^63 as an integer. Any other value gives 2^63 or more.
 static inline uint64_t as_index(Value value) {
-  double shifted = as_number(value) + 0x1p52;
-  if (UNLIKELY(!(shifted - 0x1p52 >= as_number(value) && shifted - 0x1p52 <= as_number(value)))) {
-    return UINT64_MAX;
-  }
-  return real_value(shifted).bits - real_value(0x1p52).bits;
+  int64_t whole = whole_part(as_number(value));
+  return UNLIKELY(islessgreater((double)whole, as_number(value))) ? UINT64_MAX : (uint64_t)whole;
 }
 
 static inline bool is_int32(double number) {
@@ -90,6 +86,13 @@ static inline bool is_object(Value value) {
 
 static inline void *as_pointer(Value value) {
   return (void *)(uintptr_t)(value.bits & (UINT64_MAX >> (64 - TAG_SHIFT)));
+}
+
+// `has_tag` and `as_pointer` at once, in fewer machine instructions.
+ALWAYS_INLINE bool untag(Value value, Tag tag, Object **object) {
+  uint64_t turned = value.bits << (64 - TAG_SHIFT) | value.bits >> TAG_SHIFT;
+  *object = (Object *)(uintptr_t)(turned >> (64 - TAG_SHIFT));
+  return LIKELY((uint16_t)turned == tag);
 }
 
 static inline Value tagged_value(Tag tag, const void *object) {

@@ -16,9 +16,9 @@ static bool make_launcher(mt_vm *vm) {
       .info = &info, .liveness = {live_sets, 1}, .length = LAUNCHER_LENGTH, .register_count = 1};
   for (uint32_t i = 0; i < LAUNCHER_LENGTH; i++) {
     live_sets[i] = i % 2;
-    launcher->slots[i] = (Slot){.routine = RUN_FINISH, .plain = RUN_FINISH, .position = i & 3};
+    Routine routine = i == LAUNCHER_RETURN_TO_HOST ? RUN_RETURN_TO_HOST : RUN_FINISH;
+    launcher->slots[i] = (Slot){routine_address(vm, routine), .plain = RUN_FINISH, .position = i};
   }
-  launcher->slots[LAUNCHER_RETURN_TO_HOST].routine = RUN_RETURN_TO_HOST;
   vm->launcher = launcher;
   return true;
 }
@@ -37,6 +37,9 @@ mt_vm *mt_vm_new(const mt_config *config, const BuiltinFunction *builtins) {
       (Clock){.frame = -1, .rate = config->frame_rate, .nominal_step = 1 / config->frame_rate};
   vm->message.memory = vm->scratch.memory = &vm->memory;
   atomic_init(&vm->stop_requested, false);
+#ifdef THREADED_DISPATCH
+  mt_vm_run(vm, NULL);
+#endif
   mt_budget_init(&vm->budget, config->budget);
   mt_vm_seed(vm, config->seed);
   if (mt_heap_init(&vm->heap, &vm->memory, config->stress_collector) && mt_names_init(vm) &&
@@ -66,12 +69,13 @@ void mt_vm_start_frame(mt_vm *vm, int64_t frames, int64_t ticks) {
   vm->clock.now += ticks;
   mt_budget_start_frame(&vm->budget);
   mt_scheduler_start_frame(vm);
-  // A cycle must end even if the script has stopped allocating.
   if (vm->heap.phase != COLLECTOR_IDLE || vm->heap.debt > 0) mt_collector_step(vm);
 }
 
 Value mt_vm_refuel(mt_vm *vm) {
   if (!mt_budget_refuel(&vm->budget)) return mt_fail_for_budget(vm);
+  // A cycle must end even if the script has stopped allocating.
+  if (vm->heap.phase != COLLECTOR_IDLE) mt_collector_step(vm);
   if (LIKELY(!atomic_load_explicit(&vm->stop_requested, memory_order_relaxed))) return NIL;
   Nest *nest = vm->host.nest;
   // A host's call cannot be finished later, so it has one more tank of fuel to finish now.

@@ -26,6 +26,7 @@ struct mt_vm {
   Names names;
   Host host;
   const BuiltinFunction *builtins;
+  const RoutineAddress *routines;
   uint64_t random[4];
 
   Program *program;
@@ -47,6 +48,15 @@ struct mt_vm {
 
   Timers timers;
 };
+
+static inline RoutineAddress routine_address(const mt_vm *vm, unsigned routine) {
+#ifdef THREADED_DISPATCH
+  return vm->routines[routine];
+#else
+  (void)vm;
+  return (RoutineAddress)routine;
+#endif
+}
 
 static inline const StructType *struct_of(const mt_vm *vm, Value instance) {
   return &vm->names.structs.items[shape_of(instance)];

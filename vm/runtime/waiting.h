@@ -3,6 +3,7 @@
 #ifndef MT_RUNTIME_WAITING_H
 #define MT_RUNTIME_WAITING_H
 
+#include "runtime/roster.h"
 #include "runtime/scheduler.h"
 
 static inline bool can_pause(const Task *task) {
@@ -15,14 +16,6 @@ static inline void wake_with(Scheduler *scheduler, Task *task, Value result) {
   task->pc++;
   task->wait = WAIT_NONE;
   wake(scheduler, task);
-}
-
-static inline void wake_all_with(Scheduler *scheduler, Link **waiters, Value result) {
-  for (Link *link = *waiters; link; link = link->next) {
-    link->back = NULL;
-    wake_with(scheduler, linked_task(link), result);
-  }
-  *waiters = NULL;
 }
 
 Value mt_cannot_pause(mt_vm *vm);

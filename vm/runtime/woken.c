@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-enum { FEW_ENOUGH_TO_INSERT = 12 };
+enum { FEW_ENOUGH_TO_INSERT = 12, ENOUGH_FOR_RADIX = 96, MOST_DIGIT_BITS = 10 };
 
 static void swap_woken(Woken *a, Woken *b) {
   Woken held = *a;
@@ -44,15 +44,50 @@ static void quicksort(Woken *items, size_t count) {
   insertion_sort(items, count);
 }
 
-void mt_woken_sort(Woken *items, size_t count) {
-  size_t descents = 0;
-  for (size_t i = 1; i < count; i++) descents += items[i].age < items[i - 1].age;
-  if (descents == 0) return;
-  if (descents < count - 1) {
-    quicksort(items, count);
-    return;
+// Least significant digit first, on the ages' distance from `oldest`.
+static void radix_sort(Woken *items, Woken *spare, size_t count, uint64_t oldest, int bits) {
+  // An even number of passes leaves the result where it started.
+  int passes = bits <= 2 * MOST_DIGIT_BITS ? 2 : 4;
+  int digit_bits = (bits + passes - 1) / passes;
+  uint32_t mask = (1U << digit_bits) - 1;
+  uint32_t starts[1 << MOST_DIGIT_BITS];
+  for (int shift = 0; passes-- > 0; shift += digit_bits) {
+    memset(starts, 0, (mask + 1) * sizeof *starts);
+    for (size_t i = 0; i < count; i++) starts[(items[i].age - oldest) >> shift & mask]++;
+    for (uint32_t digit = 0, total = 0; digit <= mask; digit++) {
+      uint32_t alike = starts[digit];
+      starts[digit] = total;
+      total += alike;
+    }
+    for (size_t i = 0; i < count; i++)
+      spare[starts[(items[i].age - oldest) >> shift & mask]++] = items[i];
+    Woken *sorted = spare;
+    spare = items;
+    items = sorted;
   }
-  for (size_t i = 0; i < count / 2; i++) swap_woken(&items[i], &items[count - 1 - i]);
+}
+
+void mt_woken_sort(WokenList *woken, uint32_t from) {
+  Woken *items = woken->items + from;
+  size_t count = woken->count - from;
+  size_t in_order = 1;
+  while (in_order < count && items[in_order - 1].age < items[in_order].age) in_order++;
+  if (in_order >= count) return;
+
+  uint64_t oldest = UINT64_MAX;
+  uint64_t youngest = 0;
+  for (size_t i = 0; i < count; i++) {
+    oldest = SMALLER(oldest, items[i].age);
+    youngest = LARGER(youngest, items[i].age);
+  }
+  int bits = 1;
+  while (bits < 64 && (youngest - oldest) >> bits != 0) bits++;
+  if (count >= ENOUGH_FOR_RADIX && count <= woken->capacity - woken->count &&
+      bits <= 4 * MOST_DIGIT_BITS) {
+    radix_sort(items, items + count, count, oldest, bits);
+  } else {
+    quicksort(items, count);
+  }
 }
 
 void mt_woken_make_room(WokenList *woken) {
@@ -73,7 +108,7 @@ void mt_woken_settle(WokenList *woken) {
   Woken *items = woken->items;
   uint32_t added = woken->count - woken->settled;
   if (!woken->is_heap) {
-    if (added > 1) mt_woken_sort(items + woken->settled, added);
+    if (added > 1) mt_woken_sort(woken, woken->settled);
     if (woken->first == woken->settled ||
         items[woken->settled - 1].age < items[woken->settled].age) {
       woken->settled = woken->count;

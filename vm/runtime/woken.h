@@ -2,10 +2,10 @@
 #ifndef MT_RUNTIME_WOKEN_H
 #define MT_RUNTIME_WOKEN_H
 
-#include "runtime/scheduler.h"
+#include "runtime/vm.h"
 
-// Oldest first. It is linear if they are in order already, or in reverse.
-void mt_woken_sort(Woken *items, size_t count);
+// Sorts those from `from` on, oldest first.
+void mt_woken_sort(WokenList *woken, uint32_t from);
 
 // Takes in the new entries, so that the oldest of all is at `first`.
 void mt_woken_settle(WokenList *woken);
@@ -22,6 +22,25 @@ static inline Task *woken_take(WokenList *woken) {
   } else {
     woken->first++;
   }
+  return task;
+}
+
+// The common case of `mt_scheduler_next` when tasks have been woken: gives NULL in any other.
+ALWAYS_INLINE Task *take_next_woken(mt_vm *vm) {
+  Scheduler *s = &vm->scheduler;
+  WokenList *woken = &s->woken;
+  if (woken->count == 0 || s->urgent || vm->host.notices) return NULL;
+  if (woken->settled < woken->count) mt_woken_settle(woken);
+  const Woken *oldest = &woken->items[woken->first];
+  Task *task = oldest->task;
+  int unusual = TASK_BLOCKED | TASK_FROZEN | TASK_ENDED;
+  if (task_is(task, unusual) || scanned_color(task) != vm->heap.color ||
+      (s->cursor < s->end && (*s->cursor)->age < oldest->age)) {
+    return NULL;
+  }
+  task_clear(task, TASK_IN_WOKEN);
+  woken_take(woken);
+  if (woken->count == 0 && !is_overdrawn(&vm->budget)) s->unrivalled_below = UINT64_MAX;
   return task;
 }
 

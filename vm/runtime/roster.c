@@ -1,0 +1,29 @@
+#include "runtime/roster.h"
+
+enum { LARGEST_BATCH = (LARGEST_BLOCK - sizeof(Batch)) / sizeof(uint64_t) };
+
+static size_t batch_size(uint32_t capacity) { return sizeof(Batch) + capacity * sizeof(Task *); }
+
+bool mt_roster_grow(Heap *heap, Batch **roster, uint32_t first_capacity) {
+  uint32_t capacity = *roster ? SMALLER((*roster)->capacity * 4, LARGEST_BATCH) : first_capacity;
+  Batch *batch = new_block(heap, batch_size(capacity));
+  if (!batch) return false;
+  *batch = (Batch){*roster, 0, capacity};
+  *roster = batch;
+  return true;
+}
+
+Batch *mt_batch_free(Heap *heap, Batch *batch) {
+  Batch *linked = batch->older;
+  free_block(heap, batch, batch_size(batch->capacity));
+  return linked;
+}
+
+void mt_roster_remove(Heap *heap, Task *task) {
+  Batch **roster = task->enrolment.roster;
+  Task *last = (*roster)->tasks[--(*roster)->count];
+  *task->enrolment.place = last;
+  last->enrolment.place = task->enrolment.place;
+  roster_dismiss(task);
+  if ((*roster)->count == 0) *roster = mt_batch_free(heap, *roster);
+}

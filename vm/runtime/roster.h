@@ -1,0 +1,67 @@
+// A set of waiting tasks, in the order they came but for removals. Unlike a linked list, it lets
+// the processor fetch many tasks at once when they wake. A roster is a `Batch *`, newest batch
+// first, and must not move while it has members.
+#ifndef MT_RUNTIME_ROSTER_H
+#define MT_RUNTIME_ROSTER_H
+
+#include "runtime/task.h"
+
+// All but the newest are full. Each is larger than the last, up to the largest pooled block.
+struct Batch {
+  Batch *older;
+  uint32_t count, capacity;
+  Task *tasks[];
+};
+
+bool mt_roster_grow(Heap *heap, Batch **roster, uint32_t first_capacity);
+
+// Gives false if there is no memory.
+static inline bool roster_add(Heap *heap, Batch **roster, Task *task, uint32_t first_capacity) {
+  if (UNLIKELY(!*roster || (*roster)->count == (*roster)->capacity) &&
+      !mt_roster_grow(heap, roster, first_capacity)) {
+    return false;
+  }
+  Task **place = &(*roster)->tasks[(*roster)->count++];
+  *place = task;
+  task->enrolment = (Enrolment){roster, place};
+  task_set(task, TASK_ENROLLED);
+  return true;
+}
+
+void mt_roster_remove(Heap *heap, Task *task);
+
+// For a task whose batch is being emptied.
+static inline void roster_dismiss(Task *task) {
+  task->link.back = NULL;
+  task_clear(task, TASK_ENROLLED);
+}
+
+// Takes a task out of whatever roster or list it waits in.
+static inline void stop_waiting(Heap *heap, Task *task) {
+  if (task_is(task, TASK_ENROLLED)) {
+    mt_roster_remove(heap, task);
+  } else if (task->link.back) {
+    link_remove(&task->link);
+  }
+}
+
+// Empties the roster, and gives its batches linked the other way: oldest first.
+static inline Batch *roster_take_all(Batch **roster) {
+  Batch *oldest = NULL;
+  while (*roster) {
+    Batch *batch = *roster;
+    *roster = batch->older;
+    batch->older = oldest;
+    oldest = batch;
+  }
+  return oldest;
+}
+
+// Gives the batch that it was linked to.
+Batch *mt_batch_free(Heap *heap, Batch *batch);
+
+static inline void prefetch_batch(const Batch *batch) {
+  for (uint32_t i = 0; i < batch->count; i++) prefetch_waiter(batch->tasks[i]);
+}
+
+#endif

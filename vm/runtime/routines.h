@@ -1,0 +1,352 @@
+// What each routine of the interpreter does: the common case of its instruction. For any other it
+// goes to `general`, having changed nothing. A routine that falls through goes on to the next slot.
+//
+// These are macros over the interpreter's locals, so that it can also join them in pairs.
+#ifndef MT_RUNTIME_ROUTINES_H
+#define MT_RUNTIME_ROUTINES_H
+
+#define R(operand) base[pc->operand]
+#define IN_MEMORY (*pc->value)
+
+#define REQUIRE(condition) \
+  if (UNLIKELY(!(condition))) goto general
+
+// A global may be unset. Where no other check would notice that, this one does.
+#define REQUIRE_SET() REQUIRE(!is_unset(IN_MEMORY))
+
+#define RESULT_OF(operation) \
+  ATTEMPT(operation);        \
+  R(a) = outcome
+
+// clang-format off
+
+// ---- Moves and arithmetic
+
+#define DO_MOVE       R(a) = R(b)
+#define DO_MOVE_B     REQUIRE_SET(); R(a) = IN_MEMORY
+#define DO_SET_GLOBAL IN_MEMORY = R(b)
+#define DO_NOT        R(a) = bool_value(!is_truthy(R(b)))
+
+#define CALCULATE(op, left, right)                  \
+  number = calculate(OP_##op, left, right);         \
+  REQUIRE(number == number);                        \
+  R(a) = real_value(number)
+
+#define DO_ADD           CALCULATE(ADD, R(b), R(c))
+#define DO_ADD_B         CALCULATE(ADD, IN_MEMORY, R(c))
+#define DO_ADD_C         CALCULATE(ADD, R(b), IN_MEMORY)
+#define DO_SUBTRACT      CALCULATE(SUBTRACT, R(b), R(c))
+#define DO_SUBTRACT_B    CALCULATE(SUBTRACT, IN_MEMORY, R(c))
+#define DO_SUBTRACT_C    CALCULATE(SUBTRACT, R(b), IN_MEMORY)
+#define DO_MULTIPLY      CALCULATE(MULTIPLY, R(b), R(c))
+#define DO_MULTIPLY_B    CALCULATE(MULTIPLY, IN_MEMORY, R(c))
+#define DO_MULTIPLY_C    CALCULATE(MULTIPLY, R(b), IN_MEMORY)
+#define DO_DIVIDE        CALCULATE(DIVIDE, R(b), R(c))
+#define DO_DIVIDE_B      CALCULATE(DIVIDE, IN_MEMORY, R(c))
+#define DO_DIVIDE_C      CALCULATE(DIVIDE, R(b), IN_MEMORY)
+#define DO_REMAINDER     CALCULATE(REMAINDER, R(b), R(c))
+#define DO_REMAINDER_B   CALCULATE(REMAINDER, IN_MEMORY, R(c))
+#define DO_REMAINDER_C   CALCULATE(REMAINDER, R(b), IN_MEMORY)
+#define DO_BIT_AND       CALCULATE(BIT_AND, R(b), R(c))
+#define DO_BIT_AND_B     CALCULATE(BIT_AND, IN_MEMORY, R(c))
+#define DO_BIT_AND_C     CALCULATE(BIT_AND, R(b), IN_MEMORY)
+#define DO_BIT_OR        CALCULATE(BIT_OR, R(b), R(c))
+#define DO_BIT_OR_B      CALCULATE(BIT_OR, IN_MEMORY, R(c))
+#define DO_BIT_OR_C      CALCULATE(BIT_OR, R(b), IN_MEMORY)
+#define DO_BIT_XOR       CALCULATE(BIT_XOR, R(b), R(c))
+#define DO_BIT_XOR_B     CALCULATE(BIT_XOR, IN_MEMORY, R(c))
+#define DO_BIT_XOR_C     CALCULATE(BIT_XOR, R(b), IN_MEMORY)
+#define DO_SHIFT_LEFT    CALCULATE(SHIFT_LEFT, R(b), R(c))
+#define DO_SHIFT_LEFT_B  CALCULATE(SHIFT_LEFT, IN_MEMORY, R(c))
+#define DO_SHIFT_LEFT_C  CALCULATE(SHIFT_LEFT, R(b), IN_MEMORY)
+#define DO_SHIFT_RIGHT   CALCULATE(SHIFT_RIGHT, R(b), R(c))
+#define DO_SHIFT_RIGHT_B CALCULATE(SHIFT_RIGHT, IN_MEMORY, R(c))
+#define DO_SHIFT_RIGHT_C CALCULATE(SHIFT_RIGHT, R(b), IN_MEMORY)
+#define DO_NEGATE        CALCULATE(NEGATE, R(b), R(b))
+#define DO_BIT_NOT       CALCULATE(BIT_NOT, R(b), R(b))
+
+// ---- Branches
+
+#define BRANCH(condition) if (condition) { JUMP_FROM(pc); }
+
+#define DO_JUMP     JUMP_FROM(pc)
+#define DO_IF       BRANCH(is_truthy(R(a)))
+#define DO_UNLESS   BRANCH(!is_truthy(R(a)))
+#define DO_IF_GIVEN BRANCH(!is_unset(R(a)))
+
+// `right` is the operand that may be a constant, whose kind is then the same each time.
+#define EQUALITY(wanted, left, right)                                        \
+  if (is_number(right)) {                                                    \
+    BRANCH((as_number(left) == as_number(right)) == (wanted))                \
+  } else if (is_string(right) && !is_same(left, right)) {                    \
+    REQUIRE(!string_is_long(as_string(right)));                              \
+    BRANCH((is_string(left) && strings_equal(as_string(left), as_string(right))) == (wanted)) \
+  } else {                                                                   \
+    REQUIRE(!is_unset(right));                                               \
+    BRANCH(is_same(left, right) == (wanted))                                 \
+  }
+
+#define DO_IF_EQUAL       EQUALITY(true, R(a), R(b))
+#define DO_IF_EQUAL_A     EQUALITY(true, R(b), IN_MEMORY)
+#define DO_IF_EQUAL_B     EQUALITY(true, R(a), IN_MEMORY)
+#define DO_UNLESS_EQUAL   EQUALITY(false, R(a), R(b))
+#define DO_UNLESS_EQUAL_A EQUALITY(false, R(b), IN_MEMORY)
+#define DO_UNLESS_EQUAL_B EQUALITY(false, R(a), IN_MEMORY)
+
+#define ORDER(op, left, right)                              \
+  REQUIRE(!isunordered(as_number(left), as_number(right))); \
+  BRANCH(order_jumps(OP_##op, as_number(left), as_number(right)))
+
+#define DO_IF_LESS          ORDER(IF_LESS, R(a), R(b))
+#define DO_IF_LESS_A        ORDER(IF_LESS, IN_MEMORY, R(b))
+#define DO_IF_LESS_B        ORDER(IF_LESS, R(a), IN_MEMORY)
+#define DO_UNLESS_LESS      ORDER(UNLESS_LESS, R(a), R(b))
+#define DO_UNLESS_LESS_A    ORDER(UNLESS_LESS, IN_MEMORY, R(b))
+#define DO_UNLESS_LESS_B    ORDER(UNLESS_LESS, R(a), IN_MEMORY)
+#define DO_IF_AT_MOST       ORDER(IF_AT_MOST, R(a), R(b))
+#define DO_IF_AT_MOST_A     ORDER(IF_AT_MOST, IN_MEMORY, R(b))
+#define DO_IF_AT_MOST_B     ORDER(IF_AT_MOST, R(a), IN_MEMORY)
+#define DO_UNLESS_AT_MOST   ORDER(UNLESS_AT_MOST, R(a), R(b))
+#define DO_UNLESS_AT_MOST_A ORDER(UNLESS_AT_MOST, IN_MEMORY, R(b))
+#define DO_UNLESS_AT_MOST_B ORDER(UNLESS_AT_MOST, R(a), IN_MEMORY)
+
+// ---- Loops
+
+#define TURN_AGAIN() GO_PAYING(jump_target(pc), 1)
+
+#define DO_REPEAT_START                      \
+  REQUIRE(is_number(R(b)));                  \
+  R(a) = turns_in(as_number(R(b)));          \
+  JUMP_FROM(pc)
+#define DO_REPEAT_NEXT                       \
+  if (LIKELY((R(a).bits - 1) >> TURN_BITS == 0)) { \
+    R(a).bits--;                             \
+    TURN_AGAIN();                            \
+  }
+#define DO_COUNT_START                       \
+  REQUIRE(is_number(R(b)));                  \
+  (&R(a))[1] = turns_in(as_number(R(b)));    \
+  R(a).bits = 0;                             \
+  JUMP_FROM(pc)
+#define DO_COUNT_NEXT                        \
+  place = &R(b);                             \
+  if (next_turn(place, place[1].bits, &number)) { \
+    R(a) = real_value(number);               \
+    TURN_AGAIN();                            \
+  }                                          \
+  R(a) = NIL
+#define DO_RANGE_START                       \
+  REQUIRE(start_range(&R(a), &R(b)));        \
+  JUMP_FROM(pc)
+#define DO_RANGE_NEXT                        \
+  place = &R(b);                             \
+  if (next_turn(place, place[1].bits, &number) && next_in_range(place, &number)) { \
+    R(a) = real_value(number);               \
+    TURN_AGAIN();                            \
+  }                                          \
+  R(a) = NIL
+#define DO_EACH_START                        \
+  (&R(a))[1] = R(b);                         \
+  R(a).bits = 0;                             \
+  JUMP_FROM(pc)
+#define DO_EACH_NEXT                         \
+  place = &R(b);                             \
+  REQUIRE(untag(place[1], TAG_ARRAY, &object)); \
+  if (LIKELY(place[0].bits < object->count)) { \
+    R(a) = ((Array *)object)->items[place[0].bits++]; \
+    TURN_AGAIN();                            \
+  }                                          \
+  R(a) = NIL
+#define DO_PAIR_NEXT                         \
+  place = &R(c);                             \
+  REQUIRE(untag(place[1], TAG_ARRAY, &object)); \
+  if (next_turn(place, object->count, &number)) { \
+    R(b) = ((Array *)object)->items[place[0].bits - 1]; \
+    R(a) = real_value(number);               \
+    TURN_AGAIN();                            \
+  }                                          \
+  R(a) = R(b) = NIL
+
+// ---- Items and members
+
+#define GET_INDEX(container, key)                         \
+  if (LIKELY(find_array_item(container, key, &place))) {  \
+    R(a) = *place;                                        \
+  } else {                                                \
+    REQUIRE(is_map(container) && is_quick_key(key));      \
+    R(a) = mt_map_get(heap, as_map(container), key);      \
+  }
+#define SET_INDEX(container, key, item)                   \
+  if (LIKELY(find_array_item(container, key, &place))) {  \
+    overwrite(heap, place, item);                         \
+  } else {                                                \
+    REQUIRE(is_map(container) && is_quick_key(key) && heap->debt <= 0 && \
+            mt_map_set(heap, as_map(container), key, item)); \
+  }
+
+#define DO_GET_INDEX   GET_INDEX(R(b), R(c))
+#define DO_GET_INDEX_B GET_INDEX(IN_MEMORY, R(c))
+#define DO_GET_INDEX_C GET_INDEX(R(b), IN_MEMORY)
+#define DO_SET_INDEX   SET_INDEX(R(a), R(b), R(c))
+#define DO_SET_INDEX_A SET_INDEX(IN_MEMORY, R(b), R(c))
+#define DO_SET_INDEX_B SET_INDEX(R(a), IN_MEMORY, R(c))
+#define DO_SET_INDEX_C REQUIRE_SET(); SET_INDEX(R(a), R(b), IN_MEMORY)
+
+#define DO_GET_FIELD                                                  \
+  if (UNLIKELY(!find_cached_field(R(b), pc, &field))) goto cache_missed; \
+  R(a) = LIKELY(field.kind == FIELD_VALUE) ? *(Value *)field.address : number_value(field_number(field))
+#define SET_FIELD(value)                                              \
+  if (UNLIKELY(!find_cached_field(R(a), pc, &field))) goto cache_missed; \
+  if (LIKELY(field.kind == FIELD_VALUE)) {                            \
+    overwrite(heap, field.address, value);                            \
+  } else {                                                            \
+    REQUIRE(is_number(value));                                        \
+    set_field_number(field, as_number(value));                        \
+  }
+#define DO_SET_FIELD   SET_FIELD(R(b))
+#define DO_SET_FIELD_B REQUIRE_SET(); SET_FIELD(IN_MEMORY)
+
+#define DO_METHOD                                                                         \
+  REQUIRE(untag(R(b), TAG_INSTANCE, &object));                                            \
+  if (UNLIKELY(object->shape != pc->cache.shape || is_unset(IN_MEMORY))) goto cache_missed; \
+  (&R(a))[1] = R(b);                                                                      \
+  R(a) = IN_MEMORY
+
+// ---- Making objects
+
+#define MAKE(size, fill)                                    \
+  REQUIRE((size) <= LARGEST_BLOCK);                         \
+  object = pool_take(&heap->objects, size);                 \
+  REQUIRE(object);                                          \
+  R(a) = (fill)
+
+#define DO_NEW     MAKE(instance_size(pc->d), fill_instance(heap, (Instance *)object, pc, base))
+#define DO_CLOSURE MAKE(closure_size(pc->d), fill_closure(heap, (Closure *)object, pc, base))
+#define DO_CELL    MAKE(sizeof(Cell), fill_cell(heap, (Cell *)object, R(b)))
+#define DO_CELL_B  REQUIRE_SET(); MAKE(sizeof(Cell), fill_cell(heap, (Cell *)object, IN_MEMORY))
+#define DO_ARRAY   RESULT_OF(mt_array_of(heap, &R(b), pc->c))
+
+#define REQUIRE_CELL(value) REQUIRE(untag(value, TAG_OTHER, &object) && object->kind == OBJECT_CELL)
+#define DO_GET_CAPTURE R(a) = as_closure(R(b))->captures[pc->c]
+#define DO_GET_CELL    REQUIRE_CELL(R(b)); R(a) = ((Cell *)object)->value
+#define DO_SET_CELL    REQUIRE_CELL(R(a)); overwrite(heap, &((Cell *)object)->value, R(b))
+
+// ---- Calls
+
+#define CALL(called, may_be_closure)                               \
+  function = (called);                                             \
+  place = &R(a) + 1;                                               \
+  REQUIRE(can_enter(task, function, place, pc->b));                \
+  base = place;                                                    \
+  enter_function(function, base, pc->b, pc + 1, may_be_closure);   \
+  GO_PAYING(function->slots, 1)
+#define DO_CALL          REQUIRE(untag(R(a), TAG_CLOSURE, &object)); CALL(((Closure *)object)->function, true)
+#define DO_CALL_METHOD   REQUIRE(!is_unset((&R(a))[1])); DO_CALL
+#define DO_CALL_GLOBAL   CALL(slot_global(pc)->function, false)
+#define DO_CALL_FUNCTION CALL(pc->function, false)
+
+#define RETURN(value)              \
+  outcome = (value);               \
+  pc = as_address(base[-1]);       \
+  base[-1] = outcome;              \
+  base -= pc[-1].a + 1;            \
+  DISPATCH()
+#define DO_RETURN   RETURN(R(a))
+#define DO_RETURN_A REQUIRE_SET(); RETURN(IN_MEMORY)
+
+#define BUILTIN2(first, second)  \
+  pair[0] = (first);             \
+  pair[1] = (second);            \
+  RESULT_OF(vm->builtins[pc->b](vm, pair, 2))
+#define DO_BUILTIN     RESULT_OF(vm->builtins[pc->b](vm, &R(c), pc->d))
+#define DO_BUILTIN2    BUILTIN2(R(c), R(d))
+#define DO_BUILTIN2_C  REQUIRE_SET(); BUILTIN2(IN_MEMORY, R(d))
+#define DO_BUILTIN2_D  REQUIRE_SET(); BUILTIN2(R(c), IN_MEMORY)
+#define DO_CALL_EXTERN RESULT_OF(call_native(vm, task, pc, base))
+
+// ---- Built-ins that are instructions: see fusion_rules.h
+
+#define NUMBER_FROM(result)  \
+  number = (result);         \
+  REQUIRE(number == number); \
+  R(a) = real_value(number)
+#define DO_abs    NUMBER_FROM(fabs(as_number(R(c))))
+#define DO_floor  NUMBER_FROM(number_floor(as_number(R(c))))
+#define DO_sqrt   NUMBER_FROM(sqrt(as_number(R(c))))
+#define DO_sin    NUMBER_FROM(mt_math_sin(as_number(R(c))))
+#define DO_cos    NUMBER_FROM(mt_math_cos(as_number(R(c))))
+#define DO_min    NUMBER_FROM(number_min(as_number(R(c)), as_number(R(d))))
+#define DO_min_C  NUMBER_FROM(number_min(as_number(IN_MEMORY), as_number(R(d))))
+#define DO_min_D  NUMBER_FROM(number_min(as_number(R(c)), as_number(IN_MEMORY)))
+#define DO_max    NUMBER_FROM(number_max(as_number(R(c)), as_number(R(d))))
+#define DO_max_C  NUMBER_FROM(number_max(as_number(IN_MEMORY), as_number(R(d))))
+#define DO_max_D  NUMBER_FROM(number_max(as_number(R(c)), as_number(IN_MEMORY)))
+#define DO_frame  R(a) = real_value(clock_frame(&vm->clock))
+#define DO_len                                          \
+  if (UNLIKELY(!untag(R(c), TAG_ARRAY, &object))) goto unfused; \
+  R(a) = real_value(object->count)
+#define DO_push                                         \
+  REQUIRE(untag(R(c), TAG_ARRAY, &object) && object->count < ((Array *)object)->capacity); \
+  array_add((Array *)object, R(d));                     \
+  R(a) = NIL
+
+// ---- Tasks
+
+#define YIELD()                        \
+  REQUIRE(task->pass);                 \
+  task->pc = ++pc;                     \
+  task->base = base;                   \
+  task->wait = WAIT_FRAMES;            \
+  task->due = vm->clock.frame + 1;     \
+  *scheduler->kept++ = task;           \
+  FIND_NEXT_TASK()
+#define DO_YIELD YIELD(); GO_PAYING(task->pc, 1)
+
+// For a pair. Tasks that follow each other are often at the same place, and then it falls through.
+#define DO_YIELD_TO_TWIN                                  \
+  YIELD();                                                \
+  if (UNLIKELY(task->pc != pc)) { GO_PAYING(task->pc, 1); } \
+  if (UNLIKELY(--fuel < 0)) goto refuel;                  \
+  pc--
+
+#define DO_SPAWN          RESULT_OF(mt_spawn_child(vm, task)); pc += SPAWN_LENGTH - 1
+#define DO_SPAWN_IN       DO_SPAWN
+#define DO_FINISH         SAVE(); mt_ending_finish(vm, task, R(a)); TAKE_NEXT_TASK()
+#define PAUSE(operation)                                  \
+  SAVE();                                                 \
+  outcome = (operation);                                  \
+  if (LIKELY(is_same(outcome, SWITCH_TASK))) { TAKE_NEXT_TASK(); } \
+  if (UNLIKELY(is_interruption(outcome))) goto interrupted; \
+  fuel = vm->budget.fuel
+#define DO_SLEEP          PAUSE(mt_wait_seconds(vm, task, R(a)))
+#define DO_SLEEP_A        REQUIRE_SET(); PAUSE(mt_wait_seconds(vm, task, IN_MEMORY))
+#define DO_SLEEP_FRAMES   PAUSE(mt_wait_frames(vm, task, R(a)))
+#define DO_SLEEP_FRAMES_A REQUIRE_SET(); PAUSE(mt_wait_frames(vm, task, IN_MEMORY))
+#define DO_JOIN           REQUIRE(!is_array(R(b))); PAUSE(mt_wait_join(vm, task, R(b))); R(a) = outcome
+#define DO_WAIT           PAUSE(mt_wait_event(vm, task, R(b))); R(a) = outcome
+#define DO_ENTER_DEFER    enter_defer(task, &R(a))
+#define DO_LEAVE_DEFER    leave_defer(task, &R(a))
+
+// The FINISH of a host's call. Its task is kept for the next one.
+#define DO_RETURN_TO_HOST                                                                        \
+  vm->host.nest->result = R(a);                                                                  \
+  REQUIRE(!task_is(task, TASK_HAS_HANDLE | TASK_SPILLED | TASK_ENDED) && !vm->host.spare_task);  \
+  task_set(task, TASK_RELEASED);                                                                 \
+  vm->host.spare_task = task;                                                                    \
+  vm->budget.fuel = fuel;                                                                        \
+  return true
+
+// ---- Those with no common case worth having here
+
+#define DO_APPEND        goto general
+#define DO_MAP           goto general
+#define DO_FORMAT        goto general
+#define DO_APPLY         goto general
+#define DO_PUBLISH       goto general
+#define DO_JOIN_CHILDREN goto general
+#define DO_RETURNING     goto general
+#define DO_UNWIND        goto general
+
+// clang-format on
+
+#endif
