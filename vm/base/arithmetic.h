@@ -15,11 +15,11 @@
 
 // Rounds toward zero. NaN, and whatever does not fit, gives INT64_MIN.
 static inline int64_t whole_part(double number) {
-#ifdef __x86_64__
-  return _mm_cvttsd_si64(_mm_set_sd(number));
-#else
-  return fabs(number) < 0x1p63 ? (int64_t)number : INT64_MIN;
+#if defined(__x86_64__) && defined(__GNUC__)
+  // The processor does just that, though gcc gets it wrong when it folds a constant.
+  if (!__builtin_constant_p(number)) return _mm_cvttsd_si64(_mm_set_sd(number));
 #endif
+  return fabs(number) < 0x1p63 ? (int64_t)number : INT64_MIN;
 }
 
 // libm's `floor` is exact too, but a call.
