@@ -6,6 +6,7 @@
 #include "lib/library.h"
 #include "runtime/collector.h"
 #include "runtime/natives.h"
+#include "runtime/nest.h"
 
 // Sets the VM's message, and gives the result.
 #define REFUSAL(vm, result, ...) (mt_fail(vm, __VA_ARGS__), result)
@@ -30,9 +31,11 @@ static inline bool is_busy(const mt_vm *vm) { return vm->is_stepping || vm->host
 // Gives nil, or the first error value.
 static inline Value take_back_all(mt_vm *vm, const mt_value *held, size_t count, Value *values) {
   Value outcome = NIL;
-  for (size_t i = count; i-- > 0;) {
+  for (size_t i = 0; i < count; i++) {
+    values[i] = held[i];
+    if (LIKELY(is_number(held[i]))) continue;
     values[i] = take_back(vm, held[i]);
-    if (UNLIKELY(is_error(values[i]))) outcome = values[i];
+    if (is_error(values[i]) && is_nil(outcome)) outcome = values[i];
   }
   return outcome;
 }

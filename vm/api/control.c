@@ -15,14 +15,15 @@ ALWAYS_INLINE mt_value call_now(mt_vm *vm, Value callee, const Value *args, int 
   FloatMode mode;
   float_mode_enter(&mode);
   Value result;
-  WITH_MEMORY(vm, result, mt_nest_call(vm, callee, args, (uint32_t)count));
+  WITH_MEMORY(vm, result, nest_call(vm, callee, args, (uint32_t)count));
   float_mode_leave(&mode);
   return lend(vm, result);
 }
 
 mt_value mt_call(mt_vm *vm, mt_value function, const mt_value *args, int count) {
   Value values[MAX_ARGUMENTS];
-  Value callee = take_back(vm, function);
+  Value callee = is_kept(&vm->host, function) ? vm->host.kept->items[held_index(function)]
+                                              : take_back(vm, function);
   Value outcome = is_error(callee) ? callee : take_back_arguments(vm, args, count, values);
   return is_error(outcome) ? outcome : call_now(vm, callee, values, count);
 }

@@ -60,7 +60,7 @@ mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *
 
 mt_stats mt_get_stats(const mt_vm *vm) {
   return (mt_stats){.frames = (uint64_t)(vm->clock.frame + 1),
-                    .work = mt_budget_total_spent(&vm->budget),
+                    .work = budget_total_spent(&vm->budget),
                     .tasks_spawned = vm->scheduler.next_age - 1,
                     .tasks_failed = vm->failure_count,
                     .peak_tasks = vm->scheduler.peak_count,

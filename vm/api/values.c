@@ -10,7 +10,7 @@ mt_value mt_api_apply(mt_vm *vm, BuiltinFunction function, const mt_value *held,
   Value args[3] = {NIL, NIL, NIL};
   Value result = take_back_all(vm, held, (size_t)count, args);
   if (is_error(result)) return result;
-  if (!is_busy(vm)) mt_budget_start_frame(&vm->budget);
+  if (!is_busy(vm)) budget_start_frame(&vm->budget);
   FloatMode mode;
   float_mode_enter(&mode);
   WITH_MEMORY(vm, result, function(vm, args, count));

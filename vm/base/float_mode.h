@@ -21,9 +21,17 @@ typedef struct {
   fenv_t hosts;
 } FloatMode;
 
-// After a callback, which may have changed it.
+// After a callback, which may have changed the rounding or the flushing. Three sums show that more
+// cheaply than the control register does, and there may be millions of callbacks in a frame.
 static inline void float_mode_reset(void) {
-  if (UNLIKELY(float_mode_may_differ())) fesetenv(FE_DFL_ENV);
+  static const volatile float probes[] = {0x1.8p-24F, -0x1.8p-24F, 0x1p-149F};
+  union {
+    float number;
+    uint32_t bits;
+  } up = {probes[0] + 1}, down = {probes[1] - 1}, twice = {probes[2] + 0x1p-149F};
+  // Any other mode makes one of them smaller.
+  if (UNLIKELY(up.bits + down.bits + twice.bits != 0x3f800001U + 0xbf800001U + 2))
+    fesetenv(FE_DFL_ENV);
 }
 
 static inline void float_mode_enter(FloatMode *mode) {

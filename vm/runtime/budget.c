@@ -1,12 +1,8 @@
 #include "runtime/budget.h"
 
-enum { FUEL_AT_A_TIME = 1 << 16, LEAST_ALLOWANCE = 1000 };
+enum { LEAST_ALLOWANCE = 1000 };
 
 #define UNLIMITED_BUDGET (INT64_MAX / 2)
-
-uint64_t mt_budget_total_spent(const Budget *budget) {
-  return budget->spent + (uint64_t)(budget->allowance - budget->fuel - budget->reserve);
-}
 
 bool mt_budget_refuel(Budget *budget) {
   int64_t left = budget->fuel + budget->reserve;
@@ -15,26 +11,14 @@ bool mt_budget_refuel(Budget *budget) {
   return left >= 0;
 }
 
-static void grant(Budget *budget, int64_t allowance) {
-  budget->spent = mt_budget_total_spent(budget);
-  budget->allowance = budget->reserve = allowance;
-  budget->fuel = 0;
-  mt_budget_refuel(budget);
-}
-
 void mt_budget_init(Budget *budget, uint64_t per_frame) {
   bool is_limited = per_frame > 0 && per_frame < UNLIMITED_BUDGET;
   *budget = (Budget){.per_frame = is_limited ? (int64_t)per_frame : UNLIMITED_BUDGET};
-  mt_budget_start_frame(budget);
-}
-
-void mt_budget_start_frame(Budget *budget) {
-  budget->failures = 0;
-  grant(budget, budget->per_frame);
+  budget_start_frame(budget);
 }
 
 void mt_budget_grant_turn(Budget *budget) {
-  grant(budget, SMALLER(budget->per_frame, LEAST_ALLOWANCE));
+  budget_grant(budget, SMALLER(budget->per_frame, LEAST_ALLOWANCE));
 }
 
 void mt_budget_renew(Budget *budget) {
@@ -42,6 +26,6 @@ void mt_budget_renew(Budget *budget) {
   if (is_overdrawn(budget) || budget->allowance / 2 < LEAST_ALLOWANCE) {
     mt_budget_grant_turn(budget);
   } else {
-    grant(budget, budget->allowance / 2);
+    budget_grant(budget, budget->allowance / 2);
   }
 }

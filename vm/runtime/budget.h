@@ -7,6 +7,8 @@
 // A loop turn, a call and a resumption cost 1. These are set by how long they take beside those.
 enum { COST_OF_SPAWN = 8, COST_OF_FAILURE = 64, BYTES_PER_UNIT = 16 };
 
+enum { FUEL_AT_A_TIME = 1 << 16 };
+
 typedef struct {
   // What is left is `fuel + reserve`. The interpreter counts down only the fuel, and looks for a
   // request to stop whenever that runs out.
@@ -14,12 +16,28 @@ typedef struct {
   int64_t per_frame;
   int64_t allowance; // what was last granted
   int failures;      // of tasks, for want of budget, in this frame
-  uint64_t spent;    // before the last grant
+  uint64_t granted;  // what has been spent, and what is left
 } Budget;
 
 // A `per_frame` of 0 is no limit.
 void mt_budget_init(Budget *budget, uint64_t per_frame);
-void mt_budget_start_frame(Budget *budget);
+
+static inline uint64_t budget_total_spent(const Budget *budget) {
+  return budget->granted - (uint64_t)(budget->fuel + budget->reserve);
+}
+
+// In place of whatever is left.
+static inline void budget_grant(Budget *budget, int64_t allowance) {
+  budget->granted = budget_total_spent(budget) + (uint64_t)allowance;
+  budget->allowance = allowance;
+  budget->fuel = SMALLER(allowance, FUEL_AT_A_TIME);
+  budget->reserve = allowance - budget->fuel;
+}
+
+static inline void budget_start_frame(Budget *budget) {
+  budget->failures = 0;
+  budget_grant(budget, budget->per_frame);
+}
 
 // False if nothing is left.
 bool mt_budget_refuel(Budget *budget);
@@ -36,8 +54,6 @@ static inline bool is_overdrawn(const Budget *budget) {
 }
 
 void mt_budget_grant_turn(Budget *budget);
-
-uint64_t mt_budget_total_spent(const Budget *budget);
 
 // For work that is bounded by the size of the heap. The next loop turn or call notices.
 static inline void charge(Budget *budget, size_t units) { budget->fuel -= (int64_t)units; }

@@ -47,6 +47,23 @@ void mt_host_free(mt_vm *vm);
 
 enum { LOAN_INDEX_BITS = 25, LOAN_STAMP_BITS = 22 };
 
+#define KEPT_BIT (UINT64_C(1) << (LOAN_INDEX_BITS + LOAN_STAMP_BITS))
+
+enum { MOST_LOANS = 1 << LOAN_INDEX_BITS, STAMP_MASK = (1 << LOAN_STAMP_BITS) - 1 };
+
+static inline mt_value held_value(uint64_t kept_bit, uint32_t stamp, uint32_t index) {
+  return (mt_value){tagged_value(TAG_OTHER, NULL).bits | kept_bit |
+                    (uint64_t)stamp << LOAN_INDEX_BITS | index};
+}
+
+static inline uint32_t held_index(mt_value held) { return held.bits & (MOST_LOANS - 1); }
+
+static inline bool is_kept(const Host *host, mt_value held) {
+  uint32_t index = held_index(held);
+  return index < host->kept_stamps.count && host->kept_stamps.items[index] % 2 == 1 &&
+         is_same(held, held_value(KEPT_BIT, host->kept_stamps.items[index], index));
+}
+
 static inline Value error_value(mt_result result) { return SIMPLE_VALUE(16 + (uint64_t)result); }
 
 // Sets the VM's message, as `mt_fail` does, and gives an error value.
@@ -75,15 +92,5 @@ mt_result mt_host_drop(mt_vm *vm, mt_value kept);
 // Tells the host of one thing that has ended with its task, or cancels one task bound to it.
 // The urgent stack must be empty.
 void mt_host_take_notice(mt_vm *vm);
-
-// ---- Being called
-
-// These give an error value if they fail. The arguments are real values.
-Value mt_nest_call(mt_vm *vm, Value callee, const Value *args, uint32_t count);
-Value mt_nest_cancel(mt_vm *vm, Handle *handle);
-void mt_nest_release(mt_vm *vm, HostObject *object);
-
-// Gives the new task's handle, or an interruption.
-Value mt_host_spawn(mt_vm *vm, Value callee, const Value *args, uint32_t count, Handle *parent);
 
 #endif

@@ -5,10 +5,6 @@
 #include "runtime/map.h"
 #include "runtime/vm.h"
 
-#define KEPT_BIT (UINT64_C(1) << (LOAN_INDEX_BITS + LOAN_STAMP_BITS))
-
-enum { MOST_LOANS = 1 << LOAN_INDEX_BITS, STAMP_MASK = (1 << LOAN_STAMP_BITS) - 1 };
-
 bool mt_host_init(mt_vm *vm) {
   vm->host.kept = mt_array_new(&vm->heap, 0);
   vm->host.objects = mt_array_new(&vm->heap, 0);
@@ -24,13 +20,6 @@ void mt_host_free(mt_vm *vm) {
   LIST_FREE(&vm->memory, &vm->host.kept_stamps);
   LIST_FREE(&vm->memory, &vm->host.buckets);
 }
-
-static mt_value held_value(uint64_t kept_bit, uint32_t stamp, uint32_t index) {
-  return (mt_value){tagged_value(TAG_OTHER, NULL).bits | kept_bit |
-                    (uint64_t)stamp << LOAN_INDEX_BITS | index};
-}
-
-static uint32_t held_index(mt_value held) { return held.bits & (MOST_LOANS - 1); }
 
 static mt_value refuse_for_memory(mt_vm *vm) {
   mt_fail_for_memory(vm);
@@ -53,12 +42,6 @@ mt_value mt_host_lend_object(mt_vm *vm, Value value) {
   bool has_room = LIST_PUSH(&vm->memory, &host->loans, ((Loan){value, host->loan_stamp}));
   vm->memory.limit -= vm->headroom / 2;
   return has_room ? held_value(0, host->loan_stamp, host->loans.count - 1) : refuse_for_memory(vm);
-}
-
-static bool is_kept(const Host *host, mt_value held) {
-  uint32_t index = held_index(held);
-  return index < host->kept_stamps.count && host->kept_stamps.items[index] % 2 == 1 &&
-         is_same(held, held_value(KEPT_BIT, host->kept_stamps.items[index], index));
 }
 
 Value mt_host_find_object(mt_vm *vm, mt_value held) {

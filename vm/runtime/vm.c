@@ -67,7 +67,7 @@ void mt_vm_start_frame(mt_vm *vm, int64_t frames, int64_t ticks) {
   if (vm->clock.frame < 0) ticks -= ticks / frames;
   vm->clock.frame += frames;
   vm->clock.now += ticks;
-  mt_budget_start_frame(&vm->budget);
+  budget_start_frame(&vm->budget);
   mt_scheduler_start_frame(vm);
   if (vm->heap.phase != COLLECTOR_IDLE || vm->heap.debt > 0) mt_collector_step(vm);
 }
