@@ -84,11 +84,21 @@ static Buffer write_draft(Memory *memory) {
   return file;
 }
 
+static mt_value give_nil(mt_vm *vm, const mt_value *args, void *user) {
+  (void)vm;
+  (void)args;
+  (void)user;
+  return mt_nil();
+}
+
 // Gives why the bytes are refused, or "loads". The copy lets a sanitizer see a read past their end.
 static const char *verdict_on(const void *bytes, size_t size) {
   static char cause[200];
   void *copy = memcpy(malloc(size + (size == 0)), bytes, size);
   mt_vm *vm = mt_new(NULL);
+  static const mt_field field = {"a", MT_DOUBLE, 0, false};
+  mt_define_struct(vm, &(mt_struct){.name = "b", .fields = &field, .field_count = 1});
+  mt_define_function(vm, "a", "any", give_nil, NULL);
   mt_result result = mt_load(vm, copy, size);
   snprintf(cause, sizeof cause, "%s", result == MT_OK ? "loads" : mt_last_error(vm));
   if (result != MT_OK && (result != MT_ERROR_FORMAT || mt_task_count(vm) > 0))
@@ -156,9 +166,8 @@ Test(verifier, tables_agree_with_each_other) {
   expect_change("has parameters", draft.functions[MAIN].flags = FUNCTION_VARIADIC);
   expect_change("has parameters", draft.globals[VARIABLE] = (GlobalInfo){.initial = PLAIN});
   expect_change("a method is not a function", draft.members[1].global = VARIABLE);
-  expect_change("two globals", draft.globals[CALLABLE].name = NAME_A);
-  expect_change("two structs", draft.structs[HOST_STRUCT].name = NAME_A);
-  expect_change("two members", draft.members[1].name = NAME_A);
+  expect_change("two fields", draft.members[1].name = NAME_A,
+                draft.structs[OWN_STRUCT] = (StructInfo){NAME_A, false, 0, 2, 0});
 }
 
 // ---- Code
