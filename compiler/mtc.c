@@ -2,6 +2,7 @@
 #include "bytecode/disassemble.h"
 #include "cli/common/tool.h"
 #include "compiler/tool/depfile.h"
+#include "compiler/tool/embed.h"
 #include "compiler/tool/options.h"
 
 #include <stdlib.h>
@@ -30,12 +31,13 @@ static bool write_dependencies(const Script *script, const CompileOptions *optio
 
 // The output goes last: if anything fails it stays out of date, and the build tries again.
 static bool write_bytecode(const Script *script, const CompileOptions *options, Text bytecode) {
-  if (is_standard_output(options->output) && system_is_terminal(stdout)) {
+  if (!options->array_name && is_standard_output(options->output) && system_is_terminal(stdout)) {
     return complain("bytecode is not for a terminal; try --disassemble");
   }
-  return spares_the_sources(script, options->output) &&
-         (!options->depfile || write_dependencies(script, options)) &&
-         write_file(options->output, bytecode.bytes, bytecode.size);
+  if (!spares_the_sources(script, options->output)) return false;
+  if (options->depfile && !write_dependencies(script, options)) return false;
+  return options->array_name ? write_array(options->output, options->array_name, bytecode)
+                             : write_file(options->output, bytecode.bytes, bytecode.size);
 }
 
 // ---- Listings ----
@@ -47,7 +49,7 @@ static Text find_source(void *user, Text name) {
   const char *extension = strrchr(terminated, '.');
   ScriptFile *file = NULL;
   if (!script_is_bytecode(script)) {
-    file = table_find(&script->files, terminated);
+    file = script_file_named(script, terminated);
   } else if (extension && strcmp(extension, ".mt") == 0) {
     script_find(script, terminated, &file);
   }

@@ -2,6 +2,7 @@
 
 #include "cli/common/files.h"
 #include "cli/common/tool.h"
+#include "compiler/tool/embed.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ static const char help[] =
     "  --check            report errors in one or more files, and write nothing\n"
     "  --disassemble      list the instructions of source or bytecode\n"
     "  --strip            leave out file names, line numbers and local names\n"
+    "  --embed NAME       write the bytecode as a C array (game.mt: game.mtb.c)\n"
     "  --depfile FILE     write what the output depends on, for make or ninja\n"
     "  -I DIR             look in DIR for NAME.mt on `import NAME`; may be repeated\n"
     "  -h, --help         print this help\n"
@@ -23,13 +25,18 @@ static const char help[] =
     "\n"
     "Exit status: 0; 1 for a compile error or a bad file; 2 for bad usage.\n";
 
-enum { CHECK = 256, DISASSEMBLE, STRIP, DEPFILE, HELP, VERSION };
+enum { CHECK = 256, DISASSEMBLE, STRIP, EMBED, DEPFILE, HELP, VERSION };
 
 static const struct option long_options[] = {
-    {"output", required_argument, NULL, 'o'},        {"check", no_argument, NULL, CHECK},
-    {"disassemble", no_argument, NULL, DISASSEMBLE}, {"strip", no_argument, NULL, STRIP},
-    {"depfile", required_argument, NULL, DEPFILE},   {"help", no_argument, NULL, HELP},
-    {"version", no_argument, NULL, VERSION},         {0},
+    {"output", required_argument, NULL, 'o'},
+    {"check", no_argument, NULL, CHECK},
+    {"disassemble", no_argument, NULL, DISASSEMBLE},
+    {"strip", no_argument, NULL, STRIP},
+    {"embed", required_argument, NULL, EMBED},
+    {"depfile", required_argument, NULL, DEPFILE},
+    {"help", no_argument, NULL, HELP},
+    {"version", no_argument, NULL, VERSION},
+    {0},
 };
 
 static void refuse_conflicts(const CompileOptions *options, const char *output) {
@@ -43,14 +50,26 @@ static void refuse_conflicts(const CompileOptions *options, const char *output) 
   if (options->depfile && (options->disassemble || (output && is_dash(output)))) {
     refuse_usage("--depfile needs a file of bytecode to be written");
   }
+  if (options->array_name && (options->check || options->disassemble)) {
+    refuse_usage("--embed writes bytecode, so it takes no --check or --disassemble");
+  }
   if (is_dash(options->files[0]) && !output && !options->check && !options->disassemble) {
     refuse_usage("name the output with -o when the script is standard input");
   }
 }
 
-static char *new_default_output(const char *file) {
+static const char *read_array_name(const char *name) {
+  const char *problem = problem_with_array_name(name);
+  if (problem) refuse_usage("--embed cannot call an array '%s': %s", name, problem);
+  return name;
+}
+
+// An array never goes to game.c, which may well be the host.
+static char *new_default_output(const CompileOptions *options) {
+  const char *file = options->files[0];
   const char *extension = strrchr(file, '.');
-  return new_text("%s%s", file, extension && strcmp(extension, ".mt") == 0 ? "b" : ".mtb");
+  return new_text("%s%s%s", file, extension && strcmp(extension, ".mt") == 0 ? "b" : ".mtb",
+                  options->array_name ? ".c" : "");
 }
 
 void read_compile_options(int argc, char **argv, CompileOptions *options) {
@@ -63,6 +82,7 @@ void read_compile_options(int argc, char **argv, CompileOptions *options) {
     case CHECK: options->check = true; break;
     case DISASSEMBLE: options->disassemble = true; break;
     case STRIP: options->strip = true; break;
+    case EMBED: options->array_name = read_array_name(optarg); break;
     case DEPFILE: options->depfile = optarg; break;
     case 'h':
     case HELP: output_and_exit(help);
@@ -76,7 +96,7 @@ void read_compile_options(int argc, char **argv, CompileOptions *options) {
 
   if (options->disassemble && !output) output = "-";
   if (options->check) return;
-  options->output = output ? new_text("%s", output) : new_default_output(options->files[0]);
+  options->output = output ? new_text("%s", output) : new_default_output(options);
 }
 
 void free_compile_options(CompileOptions *options) {

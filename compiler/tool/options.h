@@ -9,6 +9,7 @@ typedef struct {
   int file_count;
   char *output; // NULL with `check`
   const char *depfile;
+  const char *array_name; // NULL without --embed
   char **module_folders;
   int module_folder_count;
   bool check, disassemble, strip;

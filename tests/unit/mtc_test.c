@@ -139,6 +139,57 @@ Test(mtc, finds_modules_in_the_folders_given) {
   expect_refusal("mtc -I none a.mt", 1, "a.mt:1:");
 }
 
+Test(mtc, compiles_against_a_host_modules_externs) {
+  put_file("a.mt", "import audio\naudio.play(\"hit\")");
+  put_file("wrong.mt", "import audio\naudio.play()");
+  put_file("host/audio.mt", "extern fn play(name)");
+  expect_output("mtc -I host a.mt --depfile -",
+                "a.mtb: \\\n  a.mt \\\n  host/audio.mt\n\nhost/audio.mt:\n");
+  expect_refusal("mtvm a.mtb", 1, "audio.play");
+  expect_refusal("mtc -I host wrong.mt", 1, "wrong.mt:2:");
+}
+
+Test(mtc, keeps_track_of_files_whose_names_are_not_utf8) {
+  put_file("game/caf\xe9.mt", "print(what)");
+  expect_refusal("mtc game/caf*.mt", 1, "game/caf\\xe9.mt:1:7: error");
+  put_file("game/caf\xe9.mt", "error(\"cold\")");
+  expect_refusal("mtvm game/caf*.mt", 1, "game/caf\\xe9.mt:1: error: cold");
+  expect_output(
+      "mtc game/caf*.mt && for f in game/*; do mtc --disassemble $f | grep -c '; 1:'; done",
+      "1\n1\n");
+
+  put_file("game/main.mt", "import \"link/menu.mt\"");
+  put_file("game/th\xe9/menu.mt", "import \"cup.mt\"");
+  put_file("game/th\xe9/cup.mt", "let size = what");
+  expect_refusal("cd game && ln -s th* link && cd .. && mtc game/main.mt", 1,
+                 "game/th\\xe9/cup.mt:1:12: error");
+}
+
+// ---- C arrays ----
+
+Test(mtc, embeds_bytecode_for_c_and_cpp) {
+  put_game();
+  put_file("dump.c", "#include <stdio.h>\n"
+                     "extern const unsigned char level_1[];\n"
+                     "extern const size_t level_1_size;\n"
+                     "int main(void) { fwrite(level_1, 1, level_1_size, stdout); }\n");
+  expect_output("mtc game/main.mt && mtc --embed level_1 game/main.mt &&"
+                "for language in 'c -std=c89' 'c++ -std=c++11'; do"
+                "  cc -x $language -pedantic -Wall -Wextra -Werror -c game/main.mtb.c &&"
+                "  cc dump.c main.mtb.o && ./a.out | cmp game/main.mtb - || exit;"
+                "done",
+                "");
+  expect_output("mtc --embed x game/main.mt --depfile - -o x.h | head -n 1", "x.h: \\\n");
+}
+
+Test(mtc, refuses_a_name_that_no_array_can_have) {
+  const char *names[] = {"", "1st", "a-b", "a b", "x[1];", "é", "_x", "int", "class", "size_t"};
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    expect_refusal(text_printf("mtc --embed '%s' a.mt", names[i]), 2, "cannot call an array");
+  }
+  expect_refusal("mtc --embed x --check a.mt", 2, "--embed writes bytecode");
+}
+
 // ---- Depfiles ----
 
 Test(mtc, writes_a_depfile) {

@@ -34,6 +34,21 @@ static char *new_relative_path(const char *folder, const char *file) {
   return path;
 }
 
+// The library writes each byte of a name that is not UTF-8 as "%E9". This turns them back.
+static char *new_unescaped(const char *name) {
+  char *bytes = new_text("%s", name), *end = bytes;
+  for (const char *at = name; *at; at++) {
+    if (*at == '%' && strspn(at + 1, "89ABCDEF") > 0 && strspn(at + 2, "0123456789ABCDEF") > 0) {
+      *end++ = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
+      at += 2;
+    } else {
+      *end++ = *at;
+    }
+  }
+  *end = '\0';
+  return bytes;
+}
+
 // ---- Reading ----
 
 static const char *add_file(Script *script, const char *name, const char *path, ScriptFile **file) {
@@ -94,7 +109,7 @@ bool script_is_bytecode(const Script *script) {
   return mt_is_bytecode(script->main->contents.bytes, script->main->contents.size);
 }
 
-const char *script_find(Script *script, const char *name, ScriptFile **file) {
+static const char *find_file(Script *script, const char *name, ScriptFile **file) {
   char *given = new_text("%s%s", name[0] == '/' ? "" : script->real_folder, name);
   char *real = system_real_path(given);
   const char *problem = real ? NULL : strerror(errno);
@@ -112,6 +127,14 @@ const char *script_find(Script *script, const char *name, ScriptFile **file) {
   return problem;
 }
 
+const char *script_find(Script *script, const char *name, ScriptFile **file) {
+  if (!find_file(script, name, file)) return NULL;
+  char *unescaped = new_unescaped(name);
+  const char *problem = find_file(script, unescaped, file);
+  free(unescaped);
+  return problem;
+}
+
 static const char *find_module(Script *script, const char *name, ScriptFile **file) {
   for (int i = 0; i < script->module_folder_count; i++) {
     char *path = new_text("%s/%s.mt", script->module_folders[i], name);
@@ -124,8 +147,17 @@ static const char *find_module(Script *script, const char *name, ScriptFile **fi
                                          : "there is no such module";
 }
 
+ScriptFile *script_file_named(const Script *script, const char *name) {
+  ScriptFile *file = table_find(&script->files, name);
+  if (file) return file;
+  char *unescaped = new_unescaped(name);
+  file = table_find(&script->files, unescaped);
+  free(unescaped);
+  return file;
+}
+
 const char *script_path_of(const Script *script, const char *name) {
-  const ScriptFile *file = table_find(&script->files, name);
+  const ScriptFile *file = script_file_named(script, name);
   return file ? file->path : name;
 }
 

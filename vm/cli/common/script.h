@@ -40,6 +40,9 @@ const char *script_find(Script *script, const char *name, ScriptFile **file);
 // Compiles, and draws the diagnostics.
 bool script_compile(Script *script, bool strip, mt_bytes *bytecode);
 
+// A file that has been read, by the name that the library gives it; or NULL.
+ScriptFile *script_file_named(const Script *script, const char *name);
+
 // The path of a file that has been read, or else the name itself.
 const char *script_path_of(const Script *script, const char *name);
 
