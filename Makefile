@@ -3,11 +3,16 @@
 # make run      runs an example
 # make test     runs the tests on the optimised build, then again under ASan and UBSan
 # make check    runs them once; ONLY='scripts/*' picks some
+# make install, make uninstall, make dist, make amalgamation: see docs/installing.md
 # make lint, make format, make clean
+
+VERSION := $(shell sed -n 's/^.define MT_VERSION "\(.*\)"/\1/p' vm/include/mtvm.h)
+# Hosts lay out the header's structs themselves, so each minor version has a soname of its own.
+ABI_VERSION = $(basename $(VERSION))
 
 BUILD ?= build
 CFLAGS ?= -O2 -DNDEBUG
-SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
+SANITIZE = -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
            -fno-sanitize-recover=all
 
 # Results must not depend on the compiler, so no fused multiply-add and never -ffast-math.
@@ -19,14 +24,18 @@ INTERPRETER_CFLAGS = $(if $(findstring clang,$(shell $(CC) --version)),, \
                        -fno-gcse -fno-crossjumping -fno-tree-vectorize)
 
 PACKAGES = gcc libc6-dev re2c libcriterion-dev libmpfr-dev ninja-build \
+           g++ clang cmake git mandoc pkg-config \
            $(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_PACKAGES))
-LINT_PACKAGES = clang clang-format clang-tidy shellcheck
+LINT_PACKAGES = clang-format clang-tidy shellcheck liblua5.4-dev
 
 LIBRARY_SOURCES = $(wildcard $(patsubst %,vm/%/*.c,base bytecode runtime lib api)) \
                   $(filter-out compiler/mtc.c,$(wildcard compiler/*.c))
 MTC_SOURCES = compiler/mtc.c $(wildcard compiler/tool/*.c vm/cli/common/*.c)
 MTVM_SOURCES = $(wildcard vm/cli/*.c vm/cli/common/*.c)
-TEST_SOURCES = $(wildcard tests/unit/*.c)
+# These test the build itself, so a sanitizer has nothing to add to them.
+BUILD_TESTS = tests/unit/build_test.c tests/unit/package_test.c
+TEST_SOURCES = $(filter-out $(if $(findstring -fsanitize,$(CFLAGS)),$(BUILD_TESTS)), \
+                 $(wildcard tests/unit/*.c))
 SOURCES = $(sort $(LIBRARY_SOURCES) $(MTC_SOURCES) $(MTVM_SOURCES) $(TEST_SOURCES))
 
 # The files of the tree whose names end in any of these.
@@ -37,7 +46,7 @@ LIBRARY_OBJECTS = $(call objects,$(LIBRARY_SOURCES) $(patsubst %.re,%.c,$(wildca
 COMPILE = $(CC) $(MT_CFLAGS) $(WERROR) $(OWN_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@
 
-.PHONY: all setup run test check lint tidy format clean FORCE
+.PHONY: all setup run test test-optimised test-sanitized check lint tidy format clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/mtc $(BUILD)/mtvm $(BUILD)/libmtvm.a $(BUILD)/libmtvm.so
@@ -57,11 +66,15 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE)
 
-$(BUILD)/compiler/lexer.c: compiler/lexer.re $(BUILD)/flags
-	@mkdir -p $(@D)
-	re2c -8 -W --no-generation-date --no-version $< -o $@
+# A tarball holds the lexer ready made. It is named after its source, so an edit brings re2c back.
+SHIPPED_LEXER := compiler/lexer.$(firstword $(shell cksum < compiler/lexer.re)).inc
+RE2C = re2c -8 -W --no-generation-date --no-version
 
-$(BUILD)/compiler/lexer.o: $(BUILD)/compiler/lexer.c
+$(BUILD)/compiler/lexer.c: compiler/lexer.re | $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(if $(wildcard $(SHIPPED_LEXER)),cp $(SHIPPED_LEXER) $@,$(RE2C) $< -o $@)
+
+$(BUILD)/compiler/lexer.o: $(BUILD)/compiler/lexer.c $(BUILD)/flags
 	$(COMPILE)
 
 $(BUILD)/libmtvm.a: $(LIBRARY_OBJECTS)
@@ -69,7 +82,8 @@ $(BUILD)/libmtvm.a: $(LIBRARY_OBJECTS)
 	$(AR) rcs $@ $^
 
 $(BUILD)/libmtvm.so: $(LIBRARY_OBJECTS)
-	$(LINK) -shared $^ -lm $(LDLIBS)
+	$(LINK) -shared -Wl,-soname,libmtvm.so.$(ABI_VERSION) $^ -lm $(LDLIBS)
+	ln -sf libmtvm.so $@.$(ABI_VERSION)
 
 $(BUILD)/mtc: $(call objects,$(MTC_SOURCES)) $(BUILD)/libmtvm.a
 	$(LINK) $^ -lm $(LDLIBS)
@@ -100,8 +114,10 @@ check: all $(BUILD)/tests/runner $(BUILD)/tests/mtvm-shared
 	ASAN_OPTIONS=abort_on_error=1 $(BUILD)/tests/runner $(if $(ONLY),--filter '$(ONLY)')
 
 # Warnings are errors only from here on, so that a newer compiler cannot break a user's build.
-test: | $(filter setup clean,$(MAKECMDGOALS))
+test: test-optimised test-sanitized
+test-optimised: | $(filter setup clean,$(MAKECMDGOALS))
 	$(MAKE) check WERROR=-Werror
+test-sanitized: | $(filter setup clean,$(MAKECMDGOALS))
 	$(MAKE) check WERROR=-Werror BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)'
 
 # ---- Linting -------------------------------------------------------------------------------------
@@ -112,11 +128,12 @@ TIDY_GOALS := $(addprefix tidy/,$(call files_ending,.c))
 lint: | $(filter setup clean,$(MAKECMDGOALS))
 	clang-format --dry-run --Werror $(FORMATTED)
 	shellcheck .ci/run .ci/install $(call files_ending,.sh)
-	$(MAKE) all $(BUILD)/clang/tests/runner WERROR=-Werror BUILD=$(BUILD)/clang CC=clang
+	$(MAKE) all $(BUILD)/clang/tests/runner WERROR=-Werror BUILD=$(BUILD)/clang CC=clang CFLAGS=-O0
 	$(MAKE) tidy
 
-# `make tidy/FILE` checks one file. One that needs other headers sets OWN_CFLAGS, as this does.
+# `make tidy/FILE` checks one file. One that needs other headers sets OWN_CFLAGS, as these do.
 tidy/tests/unit/%: OWN_CFLAGS = $(TEST_CFLAGS)
+tidy/tests/bench/host/lua_host.c: OWN_CFLAGS = $$(pkg-config --cflags lua5.4)
 
 .PHONY: $(TIDY_GOALS)
 tidy: $(TIDY_GOALS)
@@ -129,4 +146,5 @@ format: | $(filter setup,$(MAKECMDGOALS))
 clean:
 	rm -rf $(BUILD)
 
+include vm/package/package.mk
 -include tests/bench/bench.mk

@@ -7,6 +7,12 @@
 #include <assert.h>
 #include <string.h>
 
+// Values are boxed in NaNs, and every operation must round as it is written.
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    defined(__NO_SIGNED_ZEROS__) || defined(_M_FP_FAST) || __FINITE_MATH_ONLY__
+#error "MT needs exact floating point: add -fno-fast-math -ffp-contract=off, or /fp:precise"
+#endif
+
 #ifdef __GNUC__
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
