@@ -1,17 +1,42 @@
 # make bench    times MT beside its peers; ONLY='tasks fib' picks parts or workloads, RUNS=5 the runs
 
+RUNS ?= 3
 BENCH = $(BUILD)/tests/bench
-BENCH_MT_PROGRAMS = $(BENCH)/host/mt_host $(BENCH)/scale/probe
-# A peer is built only where its library is installed.
-BENCH_LUA_HOSTS = $(shell for lua in lua5.4 luajit; do \
-                    pkg-config --exists $$lua 2> /dev/null && echo $(BENCH)/host/$${lua}_host; done)
+BENCH_HOSTS = $(BENCH)/host/mt_host $(BENCH)/scale/probe
+BENCH_BYTECODE = $(patsubst %.mt,$(BUILD)/%.mtb,$(wildcard tests/bench/host/*.mt tests/bench/scale/*.mt))
+BENCH_C_SOURCES = tests/bench/host/mt_host.c tests/bench/scale/probe.c tests/bench/peers/bullets.c
 
-.PHONY: bench-programs
+# A peer is built only where its library or compiler is installed.
+BENCH_PEERS = $(BENCH)/peers/state_machine \
+              $(if $(shell command -v $(CXX)),$(BENCH)/peers/coroutines) \
+              $(foreach lua,lua5.4 luajit, \
+                $(if $(shell pkg-config --modversion $(lua) 2> /dev/null),$(BENCH)/host/$(lua)_host))
 
-$(BENCH_MT_PROGRAMS): %: %.o $(BUILD)/libmtvm.a
+LINT_PACKAGES += flake8 mypy liblua5.4-dev pkgconf
+PACKAGES += $(if $(filter bench,$(MAKECMDGOALS)), \
+              python3 g++ pkgconf ruby lua5.4 liblua5.4-dev luajit libluajit-5.1-dev)
+
+.PHONY: bench bench-programs lint-bench
+
+bench: bench-programs
+	@python3 -B tests/bench/run.py --build $(BUILD) --runs $(RUNS) $(ONLY)
+
+# The peers are looked for only now, after `setup`, and not by every run of make.
+bench-programs: $(BUILD)/mtvm $(BENCH_HOSTS) $(BENCH_BYTECODE)
+	@$(MAKE) --silent --no-print-directory $(BENCH_PEERS)
+
+check: $(BENCH_HOSTS) $(BENCH_BYTECODE) $(BENCH)/peers/state_machine
+
+$(BENCH_HOSTS): %: %.o $(BUILD)/libmtvm.a
 	$(LINK) $^ -lm $(LDLIBS)
 
--include $(BENCH_MT_PROGRAMS:=.d)
+-include $(BENCH_HOSTS:=.d)
+
+$(BENCH_BYTECODE): $(BUILD)/%.mtb: %.mt $(BUILD)/mtc
+	@mkdir -p $(@D)
+	$(BUILD)/mtc -o $@ $<
+
+$(BENCH)/scale/growth.mtb: $(wildcard tests/bench/scale/growth/*.mt)
 
 # Lua is linked statically, as MT is, so that neither pays for calls into a shared library.
 $(BENCH)/host/lua5.4_host $(BENCH)/host/luajit_host: $(BENCH)/host/%_host: \
@@ -20,4 +45,18 @@ $(BENCH)/host/lua5.4_host $(BENCH)/host/luajit_host: $(BENCH)/host/%_host: \
 	$(LINK) -std=c11 -Wall -Wextra $(WERROR) -I. $$(pkg-config --cflags $*) $< \
 	  -Wl,-Bstatic $$(pkg-config --libs $*) -Wl,-Bdynamic -lm -ldl
 
-bench-programs: $(BUILD)/mtvm $(BENCH_MT_PROGRAMS) $(BENCH_LUA_HOSTS)
+$(BENCH)/peers/state_machine: $(BENCH)/peers/bullets.o
+	$(LINK) $^ -lm
+
+$(BENCH)/peers/coroutines: tests/bench/peers/bullets.cpp
+	@mkdir -p $(@D)
+	$(CXX) -std=c++20 -O2 -Wall -Wextra $(WERROR) $< -o $@
+
+lint: lint-bench
+
+lint-bench: | $(filter setup clean,$(MAKECMDGOALS))
+	clang-format --dry-run --Werror $(wildcard tests/bench/*.h tests/bench/*/*.[ch] tests/bench/*/*.cpp)
+	clang-tidy --quiet $(BENCH_C_SOURCES) tests/bench/host/lua_host.c -- $(MT_CFLAGS) $(TEST_CFLAGS) \
+	  $$(pkg-config --cflags lua5.4)
+	flake8 --max-line-length 100 tests/bench
+	mypy --strict --cache-dir $(BUILD)/mypy tests/bench

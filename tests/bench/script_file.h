@@ -1,4 +1,5 @@
-// Makes a VM that prints, and loads a script file into it. Any error ends the process.
+// Makes a VM that prints, and loads a bytecode file into it. An error ends the process, unless
+// its message is "on purpose".
 #ifndef MT_BENCH_SCRIPT_FILE_H
 #define MT_BENCH_SCRIPT_FILE_H
 
@@ -21,6 +22,7 @@ static inline void print_now(void *user, const char *text, size_t size) {
 
 static inline void exit_on_error(void *user, const mt_error *error) {
   (void)user;
+  if (strcmp(error->message, "on purpose") == 0) return;
   fprintf(stderr, "%s:%d: %s\n", error->calls[0].file, error->calls[0].line, error->message);
   _Exit(EXIT_FAILURE);
 }
@@ -36,18 +38,16 @@ static inline mt_vm *new_vm(char **args, int arg_count) {
   return vm;
 }
 
-static inline void load_script(mt_vm *vm, const char *path) {
-  char *text = NULL;
-  size_t capacity = 0;
+static inline void load_bytecode(mt_vm *vm, const char *path) {
+  static char bytes[1 << 20];
   FILE *file = fopen(path, "rb");
-  ssize_t size = file ? getdelim(&text, &capacity, '\0', file) : -1;
-  if (size < 0) {
+  if (!file) {
     perror(path);
     _Exit(EXIT_FAILURE);
   }
+  size_t size = fread(bytes, 1, sizeof bytes, file);
   fclose(file);
-  require(vm, mt_load_source(vm, &(mt_source){path, text, (size_t)size}, NULL));
-  free(text);
+  require(vm, mt_load(vm, bytes, size));
 }
 
 #endif

@@ -72,7 +72,7 @@ int main(int argc, char **argv) {
   mt_vm *vm = new_vm(NULL, 0);
   require(vm, mt_define_function(vm, "blend", "number, number", native_blend, NULL));
   define_bullet(vm, job.workload);
-  load_script(vm, job.script);
+  load_bytecode(vm, job.script);
   require(vm, mt_step(vm));
   switch (job.workload) {
   case NATIVE_CALLS: printf("%.4f\n", call_natives(vm, job.size)); break;

@@ -1,4 +1,4 @@
-// Runs a script that measures itself, with `clock()` and `resident()`. Arguments: SCRIPT [ARG...]
+// Runs a script that measures itself through the natives here. Arguments: BYTECODE [ARG...]
 #include "tests/bench/script_file.h"
 
 #include <time.h>
@@ -34,9 +34,20 @@ static mt_value native_collections(mt_vm *vm, const mt_value *args, void *user) 
   return mt_number((double)mt_get_stats(vm).collections);
 }
 
+// Every Thing shares one C struct: only the handles matter.
+static mt_value native_thing(mt_vm *vm, const mt_value *args, void *user) {
+  return mt_object(vm, "Thing", (uint64_t)mt_to_number(args[0]), user);
+}
+
+static mt_value native_release(mt_vm *vm, const mt_value *args, void *user) {
+  (void)user;
+  require(vm, mt_release(vm, "Thing", (uint64_t)mt_to_number(args[0])));
+  return mt_nil();
+}
+
 int main(int argc, char **argv) {
   if (argc < 2) {
-    fputs("Arguments: SCRIPT [ARG...]\n", stderr);
+    fputs("Arguments: BYTECODE [ARG...]\n", stderr);
     return EXIT_FAILURE;
   }
   mt_vm *vm = new_vm(argv + 2, argc - 2);
@@ -44,7 +55,13 @@ int main(int argc, char **argv) {
   require(vm, mt_define_function(vm, "resident", "", native_resident, NULL));
   require(vm, mt_define_function(vm, "held", "", native_held, NULL));
   require(vm, mt_define_function(vm, "collections", "", native_collections, NULL));
-  load_script(vm, argv[1]);
+  double hp = 0;
+  mt_field field = {.name = "hp", .type = MT_DOUBLE};
+  require(vm,
+          mt_define_struct(vm, &(mt_struct){.name = "Thing", .fields = &field, .field_count = 1}));
+  require(vm, mt_define_function(vm, "thing", "int", native_thing, &hp));
+  require(vm, mt_define_function(vm, "release", "int", native_release, NULL));
+  load_bytecode(vm, argv[1]);
   while (mt_task_count(vm) > 0) {
     if (mt_idle_frames(vm) == MT_FOREVER) {
       fputs("The remaining tasks can never wake.\n", stderr);
