@@ -11,8 +11,12 @@ Command = Sequence[str | os.PathLike[str]]
 Figures = dict[str, float]
 
 
+@dataclass
 class Failure(Exception):
     """A command failed, took too long or gave the wrong output."""
+
+    subject: str
+    reason: str
 
 
 def output_of(command: Command, timeout: float = 120) -> str:
@@ -20,9 +24,9 @@ def output_of(command: Command, timeout: float = 120) -> str:
     try:
         done = subprocess.run(command, capture_output=True, text=True, timeout=timeout)
     except subprocess.TimeoutExpired:
-        raise Failure(f"{shown}: not done after {timeout:g} s") from None
+        raise Failure(shown, f"not done after {timeout:g} s") from None
     if done.returncode != 0:
-        raise Failure(f"{shown}: status {done.returncode}: {done.stderr.strip()}")
+        raise Failure(shown, f"status {done.returncode}: {done.stderr.strip()}")
     return done.stdout
 
 
@@ -57,7 +61,7 @@ def best_times(
             if name not in silent:
                 outputs.add((name, output))
     if len({output for _, output in outputs}) > 1:
-        raise Failure(f"the outputs differ: {sorted(outputs)}")
+        raise Failure("the outputs differ", str(sorted(outputs)))
     return times
 
 
@@ -83,7 +87,8 @@ def ratio(times: Figures, top: str, bottom: str) -> float | None:
 def show(number: float | None, unit: str = "x") -> str:
     if number is None:
         return "skipped"
-    return f"{number:,.{0 if number >= 100 else 1 if number >= 10 else 2}f}{unit}"
+    digits = 0 if number >= 100 or isinstance(number, int) else 1 if number >= 10 else 2
+    return f"{number:,.{digits}f}{unit}"
 
 
 def show_time(seconds: float | None) -> str:

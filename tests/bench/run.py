@@ -22,6 +22,8 @@ LUAS = {"lua5.4": ["lua5.4"], "luajit -joff": ["luajit", "-joff"], "luajit": ["l
 # logarithms account for up to about 4.
 GROWTH_SIZES = (4000, 64000)
 GROWTH_LIMIT = 5
+# Below this many seconds for each unit, fresh pages alone can make such a difference.
+GROWTH_FLOOR = 20e-9
 
 
 @dataclass
@@ -181,7 +183,7 @@ def spikes(bench: Bench) -> Iterator[Target]:
     print_heading(title, "Run", *(name.capitalize() for name in counts + times))
     ratios = []
     for run in range(min(bench.runs, 2)):
-        got = figures_of(bench.probe("spikes", "50000", "200", "3000"))
+        got = figures_of(bench.probe("spikes", "50000", "200", "2000"))
         cells = [f"{got[name]:,.0f}" for name in counts] + [show_time(got[name]) for name in times]
         print_row(str(run + 1), *cells)
         ratios.append(got["99.9th"] / got["median"])
@@ -220,7 +222,7 @@ def startup(bench: Bench) -> Iterator[Target]:
 
 def growth(bench: Bench) -> Iterator[Target]:
     def time_case(case: str, size: int) -> float:
-        return float(output_of(bench.probe("growth", case, str(size)), timeout=10).split()[-1])
+        return float(output_of(bench.probe("growth", case, str(size)), timeout=4).split()[-1])
 
     cases = output_of(bench.probe("growth")).splitlines()
     sizes = [f"At {size:,}" for size in GROWTH_SIZES]
@@ -236,11 +238,11 @@ def growth(bench: Bench) -> Iterator[Target]:
                     large = min(large, time_case(case, GROWTH_SIZES[1]))
             except Failure as failure:
                 flagged += 1
-                print_row(f"`{case}`", "", str(failure).rpartition(": ")[2], "")
+                print_row(f"`{case}`", "", failure.reason, "")
                 continue
             cells = show_time(small), show_time(large), show(large / small)
             print(case, *cells, sep="\t", file=every_time)
-            if large / small > GROWTH_LIMIT:
+            if large / small > GROWTH_LIMIT and large > GROWTH_FLOOR:
                 flagged += 1
                 print_row(f"`{case}`", *cells)
     print(f"\nAll the times are in {bench.built('growth.tsv')}.")
@@ -254,8 +256,8 @@ PARTS: list[Callable[[Bench], Iterator[Target]]] = [
 
 def main() -> int:
     names = {part: [part.__name__] for part in PARTS}
-    for part in (tasks, compute):
-        names[part] += [script.stem for script in workloads(part.__name__)]
+    names[tasks] += [script.stem for script in workloads("tasks")]
+    names[compute] += [script.stem for script in workloads("compute")]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
     parser.add_argument("--runs", type=int, default=3, help="take the best of this many")
@@ -277,7 +279,7 @@ def main() -> int:
             try:
                 targets.extend(part(bench))
             except Failure as failure:
-                print(f"\n**{part.__name__} failed:** {failure}")
+                print(f"\n**{part.__name__} failed:** {failure.subject}: {failure.reason}")
                 status = 1
     if targets:
         print_targets(targets)
