@@ -44,6 +44,11 @@ static inline Value take_back_all(mt_vm *vm, const mt_value *held, size_t count,
 mt_value mt_api_apply(mt_vm *vm, BuiltinFunction function, const mt_value *held, int count);
 mt_value mt_api_builtin(mt_vm *vm, Builtin builtin, const mt_value *held, int count);
 
+mt_result mt_api_check_between_frames(mt_vm *vm, bool needs_program);
+
+// Between frames there are none left over, so a snapshot need not hold them.
+void mt_api_take_notices(mt_vm *vm);
+
 // The id of the member of this name, or an error value.
 Value mt_api_member(mt_vm *vm, Value instance, const char *name);
 

@@ -105,3 +105,12 @@ mt_value mt_queue(mt_vm *vm) { return mt_api_builtin(vm, BUILTIN_queue, NULL, 0)
 mt_result mt_emit(mt_vm *vm, mt_value signal_or_queue, mt_value item) {
   return mt_check(mt_api_builtin(vm, BUILTIN_emit, (mt_value[]){signal_or_queue, item}, 2));
 }
+
+void mt_api_take_notices(mt_vm *vm) {
+  Nest nest;
+  if (!vm->host.notices || is_busy(vm) || !enter_nest(vm, &nest)) return;
+  FloatMode mode;
+  float_mode_enter(&mode);
+  leave_nest(vm, &nest);
+  float_mode_leave(&mode);
+}

@@ -142,8 +142,10 @@ mt_result mt_define_struct(mt_vm *vm, const mt_struct *description) {
   }
   HostStruct *host =
       mt_arena_take(&vm->names.arena, sizeof(HostStruct) + (size_t)count * sizeof(HostField));
-  if (!host) return refuse_for_memory(vm);
-  *host = (HostStruct){description->disown, description->user, 1};
+  char *own_name = mt_arena_take(&vm->names.arena, strlen(name) + 1);
+  if (!host || !own_name) return refuse_for_memory(vm);
+  *host = (HostStruct){memcpy(own_name, name, strlen(name) + 1), description->disown,
+                       description->user, 1};
   uint16_t members[MAX_FIELDS];
   for (int i = 0; i < count; i++) {
     mt_result result = define_field(vm, &description->fields[i], host, i, &members[i]);
@@ -207,6 +209,7 @@ mt_result mt_own(mt_vm *vm, mt_value task, mt_value object) {
     link_push(&handle->watchers, &owner->link);
   } else {
     post_notice(vm, owner);
+    mt_api_take_notices(vm);
   }
   return MT_OK;
 }

@@ -55,11 +55,13 @@ mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *
     task = next_younger_sibling(task);
   }
   vm->host.nest_depth = 0;
+  mt_api_take_notices(vm);
   return MT_OK;
 }
 
 mt_stats mt_get_stats(const mt_vm *vm) {
-  return (mt_stats){.frames = (uint64_t)(vm->clock.frame + 1),
+  return (mt_stats){.frame_rate = vm->clock.rate,
+                    .frames = (uint64_t)(vm->clock.frame + 1),
                     .work = budget_total_spent(&vm->budget),
                     .tasks_spawned = vm->scheduler.next_age - 1,
                     .tasks_failed = vm->failure_count,

@@ -1,16 +1,13 @@
 // Making a VM, loading its program and stepping it.
 #include "api/api.h"
 
-enum { HIGHEST_FRAME_RATE = 10000 };
-
 mt_config mt_default_config(void) {
   return (mt_config){.memory_limit = (size_t)1 << 30, .budget = 500000000, .frame_rate = 60};
 }
 
 mt_vm *mt_new(const mt_config *config) {
   mt_config chosen = config ? *config : mt_default_config();
-  if (!(chosen.frame_rate >= 1 && chosen.frame_rate <= HIGHEST_FRAME_RATE) || chosen.arg_count < 0)
-    return NULL;
+  if (!is_frame_rate(chosen.frame_rate) || chosen.arg_count < 0) return NULL;
   FloatMode mode;
   float_mode_enter(&mode);
   mt_vm *vm = mt_vm_new(&chosen, mt_library);

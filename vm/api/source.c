@@ -38,10 +38,20 @@ static mt_result compile_for(mt_vm *vm, const mt_source *source, const mt_compil
   return result;
 }
 
-mt_result mt_load_source(mt_vm *vm, const mt_source *source, const mt_compile_options *options) {
+static mt_result compile_and(mt_result (*load)(mt_vm *vm, const void *bytecode, size_t size),
+                             mt_vm *vm, const mt_source *source,
+                             const mt_compile_options *options) {
   mt_bytes bytecode;
   mt_result result = compile_for(vm, source, options, &bytecode);
-  if (result == MT_OK) result = mt_load(vm, bytecode.data, bytecode.size);
+  if (result == MT_OK) result = load(vm, bytecode.data, bytecode.size);
   mt_bytes_free(&bytecode);
   return result;
+}
+
+mt_result mt_load_source(mt_vm *vm, const mt_source *source, const mt_compile_options *options) {
+  return compile_and(mt_load, vm, source, options);
+}
+
+mt_result mt_reload_source(mt_vm *vm, const mt_source *source, const mt_compile_options *options) {
+  return compile_and(mt_reload, vm, source, options);
 }

@@ -61,6 +61,7 @@ void *mt_arena_take(Arena *arena, size_t size) {
     if (!block) return NULL;
     *block = (ArenaBlock){arena->blocks, block_size};
     arena->blocks = block;
+    arena->size += block_size;
     // An outsize request leaves the rest of the current block in use.
     if (block_size > usual && arena->next) return memset(block->contents, 0, size);
     arena->next = (char *)block->contents;

@@ -52,6 +52,7 @@ typedef struct {
   struct ArenaBlock *blocks;
   char *next;
   size_t left;
+  size_t size; // of all its blocks
 } Arena;
 
 // Gives zeroed memory aligned to 8 bytes, or NULL.

@@ -35,8 +35,6 @@ uint64_t mt_checksum(Text bytes) {
   return sum;
 }
 
-enum { ENVELOPE_SIZE_AT = 8, ENVELOPE_CHECKSUM_AT = 16 };
-
 bool mt_envelope_matches(const FileKind *kind, Text file) {
   return file.size >= MAGIC_SIZE && memcmp(file.bytes, kind->magic, MAGIC_SIZE) == 0;
 }

@@ -127,7 +127,7 @@ static inline Text read_text(Reader *in) {
 
 // ---- The envelope: four bytes of magic, the version, the size of the contents, their checksum.
 
-enum { MAGIC_SIZE = 4, ENVELOPE_SIZE = 24 };
+enum { MAGIC_SIZE = 4, ENVELOPE_SIZE_AT = 8, ENVELOPE_CHECKSUM_AT = 16, ENVELOPE_SIZE = 24 };
 
 typedef struct {
   char magic[MAGIC_SIZE];

@@ -145,7 +145,7 @@ typedef struct mt_config {
   void (*abandoned)(void *user, mt_ticket ticket);
   void *user;
 
-  const char *const *args; /* What `args()` gives. They must last as long as the VM. */
+  const char *const *args; /* What `args()` gives. */
   int arg_count;
 
   /* For testing MT itself. Neither changes a result. */
@@ -170,7 +170,7 @@ MT_API const char *mt_last_error(const mt_vm *vm);
 
 /* Verifies the bytecode, links it with what the host has defined, and copies it in. Its top level
  * starts in the next step. A link error names every missing or mismatched `extern`, one to a line.
- * A VM holds one program. */
+ * A VM holds one program: see `mt_reload`. */
 MT_API mt_result mt_load(mt_vm *vm, const void *bytecode, size_t size);
 
 /* `mt_compile` and then `mt_load`. The compile errors are also in `mt_last_error`. A host that
@@ -428,6 +428,55 @@ MT_API mt_result mt_own(mt_vm *vm, mt_value task, mt_value object);
 /* The object's `data`; NULL if it is no host object, or has been released. `id` may be NULL. */
 MT_API void *mt_to_object(mt_vm *vm, mt_value object, uint64_t *id);
 
+/* ---- Saving, restoring and reloading ----------------------------------------------------------
+ */
+
+/* All of these are for between frames, and not from within a callback. */
+
+/* All zero is a valid choice. */
+typedef struct mt_save_options {
+  /* For rollback. Such a snapshot restores only into a VM that is running the same program. */
+  bool without_code;
+  /* Bytes of the host's own, to go in the same file and under the same checksum. */
+  const void *extra;
+  size_t extra_size;
+} mt_save_options;
+
+/* Saves the whole VM. Equal states give equal bytes, on every machine. Of a host object it saves
+ * the id: the fields are the host's to save. `options` may be NULL. */
+MT_API mt_result mt_save(mt_vm *vm, const mt_save_options *options, mt_bytes *snapshot);
+
+/* A hash of what `mt_save` would save, for peers to compare. */
+MT_API mt_result mt_state_hash(mt_vm *vm, uint64_t *hash);
+
+MT_API bool mt_is_snapshot(const void *bytes, size_t size);
+
+/* Where the host's own bytes lie within a snapshot; NULL if the snapshot is not whole. */
+MT_API const void *mt_snapshot_extra(const void *snapshot, size_t size, size_t *extra_size);
+
+/* Gives the `data` of a saved host object, or NULL if the host has no such object. */
+typedef void *(*mt_object_finder)(void *user, const char *struct_name, uint64_t id);
+
+/* Puts the saved state in place of the VM's, with its program, frame rate and arguments. The VM
+ * needs no program, but must have the natives and structs defined. If this fails, nothing changes.
+ *
+ * Kept values and tickets mean again what they meant at the save, so a host can save them as plain
+ * bytes. What the VM held before is dropped with no `defer` block or callback. A null `find` takes
+ * each object's data from the VM's present object of that id. */
+MT_API mt_result mt_restore(mt_vm *vm, const void *snapshot, size_t size, mt_object_finder find,
+                            void *user);
+
+/* Puts in a new version of the program. New calls run the new code, and calls in progress finish on
+ * the old. Variables keep their values, constant `let`s take their new ones, and new variables are
+ * initialised as by `mt_call`; the top level does not run again.
+ *
+ * MT_ERROR_SCRIPT means that the new version is in, but an initialiser failed; the next reload
+ * tries it again. After any other error nothing has changed. A version that changes the fields of
+ * a struct gives MT_ERROR_LINK. */
+MT_API mt_result mt_reload(mt_vm *vm, const void *bytecode, size_t size);
+MT_API mt_result mt_reload_source(mt_vm *vm, const mt_source *source,
+                                  const mt_compile_options *options);
+
 /* ---- Looking inside -------------------------------------------------------------------------- */
 
 typedef struct mt_task_info {
@@ -442,6 +491,7 @@ MT_API mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task
                               void *user);
 
 typedef struct mt_stats {
+  double frame_rate;
   uint64_t frames; /* Run or skipped. */
   uint64_t work;   /* In the units of the budget. */
   uint64_t tasks_spawned, tasks_failed;

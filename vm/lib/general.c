@@ -65,13 +65,9 @@ BUILTIN(assert) {
 }
 
 BUILTIN(args) {
-  Array *array = mt_array_new(&vm->heap, (size_t)vm->config.arg_count);
-  for (int i = 0; array && i < vm->config.arg_count; i++) {
-    Text text = text_of(vm->config.args[i]);
-    if (mt_utf8_valid_size(text) < text.size) return mt_fail(vm, "argument %d is not UTF-8", i + 1);
-    Value string = mt_string_new(vm, text);
-    if (is_interruption(string)) return string;
-    array_add(array, string);
+  for (uint32_t i = 0; i < array_length(vm->args); i++) {
+    if (is_nil(vm->args->items[i])) return mt_fail(vm, "argument %d is not UTF-8", (int)i + 1);
   }
-  return new_value(TAG_ARRAY, array);
+  charge(&vm->budget, array_length(vm->args));
+  return mt_array_of(&vm->heap, vm->args->items, array_length(vm->args));
 }

@@ -30,17 +30,8 @@ BUILTIN(resume) {
   return NIL;
 }
 
-BUILTIN(signal) {
-  Signal *signal = new_object(&vm->heap, sizeof(Signal), OBJECT_SIGNAL, 0, 0);
-  if (signal) signal->waiters = NULL;
-  return new_value(TAG_OTHER, signal);
-}
-
-BUILTIN(queue) {
-  Queue *queue = new_object(&vm->heap, sizeof(Queue), OBJECT_QUEUE, 0, 0);
-  if (queue) *queue = (Queue){.items.header = queue->items.header};
-  return new_value(TAG_OTHER, queue);
-}
+BUILTIN(signal) { return new_signal(&vm->heap); }
+BUILTIN(queue) { return new_queue(&vm->heap); }
 
 BUILTIN(emit) {
   EXPECT(0, is_signal(args[0]) || is_queue(args[0]), "a signal or a queue");

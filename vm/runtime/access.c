@@ -81,9 +81,21 @@ static Text member_name(const mt_vm *vm, uint32_t id) {
   return string_text(vm->names.members.items[id]);
 }
 
-static inline const Member *member_of(const mt_vm *vm, Value object, uint32_t id) {
+// A method that a reload has removed is still there for the old code that declared it.
+static bool has_method(mt_vm *vm, const Global *method) {
+  if (LIKELY(method->is_current)) return true;
+  const Task *task = vm->scheduler.running;
+  const Program *program = task ? function_at(task->pc)->program : NULL;
+  for (uint32_t i = 0; program && i < program->image.globals.count; i++) {
+    if (program->globals[i] == method) return true;
+    charge(&vm->budget, 1);
+  }
+  return false;
+}
+
+static inline const Member *member_of(mt_vm *vm, Value object, uint32_t id) {
   const Member *member = is_instance(object) ? find_member(struct_of(vm, object), id) : NULL;
-  return member && member->method && is_unset(member->method->value) ? NULL : member;
+  return member && member->method && !has_method(vm, member->method) ? NULL : member;
 }
 
 static Value no_such_member(mt_vm *vm, Value object, uint32_t id, const char *kind) {

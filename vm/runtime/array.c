@@ -1,6 +1,6 @@
 #include "runtime/array.h"
 
-enum { MOST_ITEMS_INSIDE = 8, FIRST_ARRAY_CAPACITY = 4 };
+enum { FIRST_ARRAY_CAPACITY = 4 };
 
 #define MAX_ARRAY_CAPACITY SMALLER((size_t)INT32_MAX, SIZE_MAX / 2 / sizeof(Value))
 

@@ -5,6 +5,8 @@
 
 #include "runtime/heap.h"
 
+enum { MOST_ITEMS_INSIDE = 8 };
+
 static inline uint32_t array_length(const Array *array) { return array->header.count; }
 
 // An empty array with room for `capacity` items, or NULL.

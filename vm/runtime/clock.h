@@ -23,6 +23,8 @@ typedef struct {
   double step; // seconds since the last frame, as the host gave them
 } Clock;
 
+static inline bool is_frame_rate(double rate) { return rate >= 1 && rate <= 10000; }
+
 // For 0 seconds or more. Gives LAST_TICK for anything longer than that.
 static inline int64_t ticks_of(const Clock *clock, double seconds) {
   double frames = seconds * clock->rate;

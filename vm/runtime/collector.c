@@ -42,15 +42,24 @@ void mt_collector_scan_task(Heap *heap, Task *task) {
   if (task->wait == WAIT_ALL || task->wait == WAIT_RACE) shade_object(heap, task->watch);
 
   Frame frame = innermost_frame(task);
-  for (uint32_t end = MAX_REGISTERS;; end = frame.pc->a) {
-    const Function *function = function_at(frame.pc);
-    shade_object(heap, function->program);
-    const uint64_t *live = live_set(function->liveness, frame.pc->position);
-    for (uint32_t r = 0; r < SMALLER(end, function->register_count); r++) {
-      if (live[r / 64] >> r % 64 & 1) shade_value(heap, frame.base[r]);
-    }
-    if (!leave_frame(task, &frame)) return;
+  for (bool is_innermost = true; is_innermost || leave_frame(task, &frame); is_innermost = false) {
+    shade_object(heap, function_at(frame.pc)->program);
+    EACH_LIVE_REGISTER(r, frame, is_innermost) shade_value(heap, frame.base[r]);
   }
+}
+
+// A function that the current program lacks lives only as long as a program that has it.
+static bool is_retired_function(const Global *global) {
+  return global->kind == GLOBAL_FUNCTION && !global->is_current;
+}
+
+static size_t shade_program(Heap *heap, const Program *program) {
+  shade_object(heap, program->values);
+  uint32_t count = program->globals ? program->image.globals.count : 0;
+  for (uint32_t i = 0; i < count && program->globals[i]; i++) {
+    if (is_retired_function(program->globals[i])) shade_value(heap, program->globals[i]->value);
+  }
+  return count;
 }
 
 // How many items a container has, of those that may be too many for one step.
@@ -95,7 +104,7 @@ ALWAYS_INLINE size_t shade_references(Heap *heap, Object *object) {
     return 2;
   case OBJECT_HOST: shade_object(heap, ((HostObject *)object)->bound); return 1;
   case OBJECT_TICKET: shade_object(heap, ((Ticket *)object)->handle); return 1;
-  case OBJECT_PROGRAM: shade_object(heap, ((Program *)object)->values); return 1;
+  case OBJECT_PROGRAM: return shade_program(heap, (Program *)object);
   case OBJECT_STRING: mt_heap_shade(heap, object); return 0;
   default: shade_items(heap, object, 0, item_count(object)); return item_count(object);
   }
@@ -161,13 +170,16 @@ static void shade_roots(mt_vm *vm) {
   shade_values(heap, vm->characters, COUNT_OF(vm->characters));
   shade_values(heap, vm->words, COUNT_OF(vm->words));
   for (int i = 0; i < TABLE_COUNT; i++) shade_object(heap, names->tables[i]);
-  for (uint32_t i = 1; i < names->globals.count; i++)
-    shade_value(heap, names->globals.items[i]->value);
+  for (uint32_t i = 1; i < names->globals.count; i++) {
+    if (!is_retired_function(names->globals.items[i]))
+      shade_value(heap, names->globals.items[i]->value);
+  }
   for (uint32_t i = 1; i < names->structs.count; i++)
     shade_object(heap, names->structs.items[i].name);
 
   const Host *host = &vm->host;
   shade_object(heap, vm->main_task);
+  shade_object(heap, vm->args);
   shade_object(heap, host->kept);
   shade_object(heap, host->tickets);
   shade_object(heap, host->objects);
@@ -194,13 +206,22 @@ static void start_marking(mt_vm *vm) {
   shade_roots(vm);
 }
 
-static void start_sweeping(Heap *heap) {
+static void start_sweeping(mt_vm *vm) {
+  Heap *heap = &vm->heap;
+  for (uint32_t i = 1; i < vm->names.globals.count; i++) {
+    Global *global = vm->names.globals.items[i];
+    if (is_retired_function(global) && is_object(global->value) &&
+        as_object(global->value)->color != heap->color) {
+      set_global(global, UNSET, false);
+    }
+  }
   heap->phase = COLLECTOR_SWEEPING;
   pool_start_walk(&heap->objects);
   heap->large_cursor = &heap->large;
 }
 
-static int64_t mark(Heap *heap, int64_t work) {
+static int64_t mark(mt_vm *vm, int64_t work) {
+  Heap *heap = &vm->heap;
   while ((work = mark_gray(heap, work)) > 0) {
     Page *page = pool_next_page(&heap->tasks);
     if (page) {
@@ -209,7 +230,7 @@ static int64_t mark(Heap *heap, int64_t work) {
     } else if (heap->gray_overflowed) {
       recover_from_overflow(heap);
     } else {
-      start_sweeping(heap);
+      start_sweeping(vm);
       break;
     }
   }
@@ -290,7 +311,7 @@ static void advance_cycle(mt_vm *vm, int64_t work) {
   Heap *heap = &vm->heap;
   // The gray stack may use what the VM keeps back from scripts.
   vm->memory.limit += vm->headroom;
-  if (heap->phase == COLLECTOR_MARKING) work = mark(heap, work);
+  if (heap->phase == COLLECTOR_MARKING) work = mark(vm, work);
   vm->memory.limit -= vm->headroom;
   if (heap->phase == COLLECTOR_SWEEPING) sweep(heap, work);
 }
@@ -322,6 +343,10 @@ void mt_collector_step(mt_vm *vm) {
   if (heap->phase == COLLECTOR_IDLE) {
     heap->debt = (int64_t)heap_size(heap) - (int64_t)heap->threshold;
   }
+}
+
+void mt_collector_catch_up(mt_vm *vm) {
+  while (vm->heap.debt > 0 && !vm->heap.stressed) mt_collector_step(vm);
 }
 
 void mt_collector_collect(mt_vm *vm) {

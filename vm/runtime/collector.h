@@ -6,9 +6,12 @@
 
 #include "runtime/task.h"
 
-// These two need the running task's `pc` and `base` to be saved.
+// These three need the running task's `pc` and `base` to be saved.
 // Does the work that the allocations since the last step have earned.
 void mt_collector_step(mt_vm *vm);
+
+// Steps until no work is owed.
+void mt_collector_catch_up(mt_vm *vm);
 
 // Frees all that can be freed.
 void mt_collector_collect(mt_vm *vm);

@@ -6,8 +6,6 @@
 #include "runtime/vm.h"
 #include "runtime/waiting.h"
 
-enum { FIRST_SIGNAL_BATCH = 1 };
-
 static void call_oldest_waiter(mt_vm *vm, Queue *queue) {
   Task *task = mt_age_heap_take(&queue->waiters);
   if (task) wake(&vm->scheduler, task);

@@ -19,11 +19,15 @@ static void note_growth(Heap *heap, size_t size) {
   heap->added_size += size;
 }
 
+void mt_heap_note_large(Heap *heap, size_t size) {
+  heap->large_size += size;
+  note_growth(heap, size);
+}
+
 static void *resize_large(Heap *heap, void *block, size_t old_size, size_t new_size) {
   void *moved = mt_memory_resize(heap->memory, block, old_size, new_size);
   if (!moved) return NULL;
-  heap->large_size += new_size - old_size;
-  note_growth(heap, new_size - old_size);
+  mt_heap_note_large(heap, new_size - old_size);
   return moved;
 }
 

@@ -85,6 +85,9 @@ static inline void free_block(Heap *heap, void *block, size_t size) {
   }
 }
 
+// Counts memory that an object holds outside the pools.
+void mt_heap_note_large(Heap *heap, size_t size);
+
 // As `realloc`, for a block that grows.
 void *mt_heap_grow_block(Heap *heap, void *block, size_t old_size, size_t new_size);
 

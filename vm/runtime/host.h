@@ -39,7 +39,7 @@ typedef struct {
 } Host;
 
 bool mt_host_init(mt_vm *vm);
-void mt_host_free(mt_vm *vm);
+void mt_host_free(mt_vm *vm, Host *host);
 
 // ---- Values, as the host holds them
 //

@@ -135,10 +135,13 @@ bool mt_object_cancel_next(mt_vm *vm, HostObject *object) {
   return true;
 }
 
+void mt_object_free_copy(mt_vm *vm, HostObject *object) {
+  if (object->life != OBJECT_IS_COPIED) return;
+  free_block(&vm->heap, object->data, vm->names.structs.items[object->shape].host->size);
+}
+
 void mt_object_kill(mt_vm *vm, HostObject *object) {
-  if (object->life == OBJECT_IS_COPIED) {
-    free_block(&vm->heap, object->data, vm->names.structs.items[object->shape].host->size);
-  }
+  mt_object_free_copy(vm, object);
   if (object->owner.link.back) link_remove(&object->owner.link);
   if (object->bound) keep_for_cycle(&vm->heap, tagged_value(TAG_MAP, object->bound));
   object->bound = NULL;

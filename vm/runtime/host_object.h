@@ -31,4 +31,6 @@ void mt_object_kill(mt_vm *vm, HostObject *object);
 // a copy of it, and dies later. Otherwise it dies now.
 void mt_object_let_go(mt_vm *vm, HostObject *object);
 
+void mt_object_free_copy(mt_vm *vm, HostObject *object);
+
 #endif

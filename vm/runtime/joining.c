@@ -33,22 +33,21 @@ Value mt_wait_children(mt_vm *vm, Task *task) {
   return SWITCH_TASK;
 }
 
+Watch *mt_watch_new(Heap *heap, Task *waiter, uint32_t capacity) {
+  if ((uint64_t)capacity * sizeof(Watched) > INT32_MAX) return NULL;
+  Watch *watch = new_object(heap, sizeof(Watch) + capacity * sizeof(Watched), OBJECT_WATCH, 0, 0);
+  if (watch) *watch = (Watch){watch->header, .waiter = waiter};
+  return watch;
+}
+
 // Gives the task a watch over these, which blocks it until `awaited` of them have ended.
 static Value start_watch(mt_vm *vm, Task *task, Wait wait, const Value *handles, uint32_t count,
                          uint32_t awaited) {
   if (awaited > 0 && !can_pause(task)) return mt_cannot_pause(vm);
-  if ((uint64_t)count * sizeof(Watched) > INT32_MAX) return NO_MEMORY;
-  Watch *watch =
-      new_object(&vm->heap, sizeof(Watch) + count * sizeof(Watched), OBJECT_WATCH, 0, count);
+  Watch *watch = mt_watch_new(&vm->heap, task, count);
   if (!watch) return NO_MEMORY;
-  *watch = (Watch){watch->header, .waiter = task, .awaited = awaited};
-  for (uint32_t i = 0; i < count; i++) {
-    Handle *handle = as_handle(handles[i]);
-    watch->watched[i] = (Watched){{.subject = &watch->header}, handle};
-    if (!handle_is_alive(handle) && !watch->winner) watch->winner = handle;
-    if (handle_is_alive(handle) && awaited > 0)
-      link_push(&handle->watchers, &watch->watched[i].watcher.link);
-  }
+  watch->awaited = awaited;
+  for (uint32_t i = 0; i < count; i++) watch_add(watch, as_handle(handles[i]), awaited > 0);
   if (awaited == 0) {
     watch->earlier_wait = task->wait == WAIT_START ? WAIT_NONE : task->wait;
     watch->earlier_due = task->due;

@@ -34,6 +34,7 @@ static void *take_array(Loader *l, Arena *arena, size_t count, size_t item_size)
 }
 
 void mt_program_release(Heap *heap, Program *program) {
+  heap->large_size -= program->weight;
   mt_image_free(heap->memory, &program->image);
   mt_arena_free(&program->arena);
 }
@@ -126,7 +127,7 @@ static bool link_struct(Loader *l, const StructInfo *info, uint16_t *shape) {
                            : mt_names_struct(l->vm, name, fields, info->field_count, NULL);
   if (!*shape) return have_memory(l, info->is_extern);
 
-  // A method is not found until its global is set, so this changes nothing yet.
+  // A method is not found until its program is current, so this changes nothing yet.
   for (uint32_t i = info->field_count; i < info->field_count + info->method_count; i++) {
     uint16_t id = member_id(l, members[i].name);
     if (!id || !have_memory(l, mt_names_add_method(l->vm, *shape, id,
@@ -269,6 +270,10 @@ Program *mt_program_load(mt_vm *vm, Text bytes, mt_result *result) {
   } else if (!loaded) {
     mt_fail(vm, "%s", l.verdict.problem);
   }
+  if (l.program) {
+    l.program->weight = l.program->arena.size;
+    mt_heap_note_large(&vm->heap, l.program->weight);
+  }
   mt_code_free(&vm->memory, &l.code);
   mt_buffer_free(&l.link_problems);
   return loaded ? l.program : NULL;
@@ -287,16 +292,28 @@ Array *mt_program_make_closures(mt_vm *vm, const Program *program) {
   return closures;
 }
 
-void mt_program_install(mt_vm *vm, Program *program, const Array *closures) {
+void mt_program_make_current(mt_vm *vm, Program *program) {
   for (uint32_t i = 1; i < vm->names.globals.count; i++)
     vm->names.globals.items[i]->is_current = false;
-  for (uint32_t i = 0, taken = 0; i < program->image.globals.count; i++) {
-    Global *global = program->globals[i];
-    global->kind = (uint8_t)program->image.globals.items[i].kind;
-    global->is_current = true;
-    if (global->kind != GLOBAL_FUNCTION || !closures) continue;
-    global->value = closures->items[taken++];
-    global->function = as_closure(global->value)->function;
+  for (uint32_t i = 0; i < program->image.globals.count; i++) {
+    program->globals[i]->kind = (uint8_t)program->image.globals.items[i].kind;
+    program->globals[i]->is_current = true;
   }
   vm->program = program;
+}
+
+void mt_program_install(mt_vm *vm, Program *program, const Array *closures) {
+  for (uint32_t i = 0, taken = 0; i < program->image.globals.count; i++) {
+    Global *global = program->globals[i];
+    if (global->kind != GLOBAL_FUNCTION) continue;
+    Value closure = closures->items[taken++];
+    keep_for_cycle(&vm->heap, global->value);
+    // A function stays the same value, so whatever holds it calls the new code.
+    if (global->is_current) {
+      keep_for_cycle(&vm->heap, tagged_value(TAG_OTHER, global->function->program));
+      as_closure(global->value)->function = as_closure(closure)->function;
+    }
+    set_global(global, global->is_current ? global->value : closure, false);
+  }
+  mt_program_make_current(vm, program);
 }

@@ -12,13 +12,13 @@ bool mt_host_init(mt_vm *vm) {
   return vm->host.kept && vm->host.objects && vm->host.tickets;
 }
 
-void mt_host_free(mt_vm *vm) {
-  Array *objects = vm->host.objects;
-  while (objects && array_length(objects) > 0)
-    mt_object_kill(vm, as_host_object(objects->items[0]));
-  LIST_FREE(&vm->memory, &vm->host.loans);
-  LIST_FREE(&vm->memory, &vm->host.kept_stamps);
-  LIST_FREE(&vm->memory, &vm->host.buckets);
+void mt_host_free(mt_vm *vm, Host *host) {
+  for (uint32_t i = 0; host->objects && i < array_length(host->objects); i++) {
+    mt_object_free_copy(vm, as_host_object(host->objects->items[i]));
+  }
+  LIST_FREE(&vm->memory, &host->loans);
+  LIST_FREE(&vm->memory, &host->kept_stamps);
+  LIST_FREE(&vm->memory, &host->buckets);
 }
 
 static mt_value refuse_for_memory(mt_vm *vm) {

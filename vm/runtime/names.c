@@ -105,7 +105,6 @@ bool mt_names_add_method(mt_vm *vm, uint32_t shape, uint16_t member, Global *met
   if (!reserve_members(vm, type, type->member_count + 1U)) return false;
   place_member(type, (Member){member, 0, method});
   type->member_count++;
-  method->is_method = true;
   return true;
 }
 

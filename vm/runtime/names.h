@@ -13,10 +13,17 @@ typedef struct Global {
   Value value;        // first, so that a slot's pointer to it is one to the global
   Function *function; // the closure's, for a function
   String *name;
-  uint8_t kind;    // a GlobalKind
-  bool is_current; // the VM's program has it
-  bool is_method;
+  uint8_t kind;       // a GlobalKind
+  bool is_current;    // the VM's program has it
+  bool is_constant;   // as the last reload found
+  bool awaits_reload; // it is new, and no reload has yet managed to initialise it
 } Global;
+
+static inline void set_global(Global *global, Value value, bool awaits_reload) {
+  global->value = value;
+  global->function = is_closure(value) ? as_closure(value)->function : NULL;
+  global->awaits_reload = awaits_reload;
+}
 
 typedef struct {
   uint16_t id; // 0 in an empty place
@@ -35,6 +42,7 @@ static inline size_t host_field_size(const HostField *field) {
 }
 
 typedef struct {
+  const char *name; // as the host wrote it
   void (*disown)(void *user, uint64_t id, void *data);
   void *user;
   size_t size; // to the end of its last field

@@ -98,7 +98,7 @@ ALWAYS_INLINE Task *task_for_call(mt_vm *vm, size_t size) {
     vm->host.spare_task = NULL;
     task->flags = vm->heap.color == 1 ? TASK_SCANNED_ODD : 0;
   } else {
-    task = mt_task_new(&vm->heap, LARGER(size, MOST_REGISTERS_INSIDE));
+    task = task_new(&vm->heap, LARGER(size, MOST_REGISTERS_INSIDE));
     if (!task) return NULL;
     vm->scheduler.record_count++;
   }

@@ -85,7 +85,7 @@ ALWAYS_INLINE bool cache_member(const mt_vm *vm, Value value, Slot *slot) {
   const Member *member = find_member(&vm->names.structs.items[object->shape], slot->c);
   if (!member) return false;
   if (slot->plain == RUN_METHOD) {
-    if (!member->method || is_unset(member->method->value)) return false;
+    if (!member->method || !member->method->is_current) return false;
     slot->value = &member->method->value;
   } else if (member->method || object->kind != OBJECT_INSTANCE) {
     return false;

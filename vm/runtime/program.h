@@ -31,7 +31,8 @@ static inline Global *slot_global(const Slot *slot) { return OWNER_OF(slot->valu
 // One bytecode file. It is collected once no closure, global or call refers to its functions.
 struct Program {
   Object header;
-  Arena arena; // holds everything below but the image's lists
+  Arena arena;   // holds everything below but the image's lists
+  size_t weight; // what it counts for in the heap's size
   Text bytes;
   Image image;
   Array *values; // the image's strings, then its constants; slots point at these
@@ -56,8 +57,9 @@ Program *mt_program_load(mt_vm *vm, Text bytes, mt_result *result);
 // The values of its function globals, in order; or NULL.
 Array *mt_program_make_closures(mt_vm *vm, const Program *program);
 
-// Makes it the VM's program, and puts the closures, if any are given, in their globals.
+// Puts the closures in their globals, and makes the program current.
 void mt_program_install(mt_vm *vm, Program *program, const Array *closures);
+void mt_program_make_current(mt_vm *vm, Program *program);
 
 void mt_program_release(Heap *heap, Program *program);
 

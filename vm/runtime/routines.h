@@ -208,7 +208,7 @@
 
 #define DO_METHOD                                                                         \
   REQUIRE(untag(R(b), TAG_INSTANCE, &object));                                            \
-  if (UNLIKELY(object->shape != pc->cache.shape || is_unset(IN_MEMORY))) goto cache_missed; \
+  if (UNLIKELY(object->shape != pc->cache.shape || !slot_global(pc)->is_current)) goto cache_missed; \
   (&R(a))[1] = R(b);                                                                      \
   R(a) = IN_MEMORY
 

@@ -13,7 +13,7 @@ static void set_ready_end(Scheduler *s, Task **end) {
   *end = s->root;
 }
 
-static bool reserve_ready(mt_vm *vm, size_t size) {
+bool mt_scheduler_reserve(mt_vm *vm, size_t size) {
   Scheduler *s = &vm->scheduler;
   ptrdiff_t kept = s->kept - s->ready.items;
   ptrdiff_t cursor = s->cursor - s->ready.items;
@@ -22,7 +22,7 @@ static bool reserve_ready(mt_vm *vm, size_t size) {
   s->kept = s->ready.items + kept;
   s->cursor = s->ready.items + cursor;
   s->end = s->ready.items + end;
-  return true;
+  return LIST_RESERVE(&vm->memory, &s->woken, (size_t)s->ready.capacity);
 }
 
 // Makes room for one more record.
@@ -34,29 +34,51 @@ static NEVER_INLINE bool make_room(mt_vm *vm) {
     s->cursor = memmove(s->kept + 1, s->cursor, waiting * sizeof(Task *));
     set_ready_end(s, s->cursor + waiting);
   }
-  return reserve_ready(vm, LARGER(s->record_count, (size_t)(s->end - s->ready.items)) + 1) &&
-         LIST_RESERVE(&vm->memory, &s->woken, (size_t)s->ready.capacity);
+  return mt_scheduler_reserve(vm, LARGER(s->record_count, (size_t)(s->end - s->ready.items)) + 1);
+}
+
+Task *mt_scheduler_new_root(mt_vm *vm) {
+  Task *root = task_new(&vm->heap, 1);
+  if (!root) return NULL;
+  root->kin = NULL;
+  root->pc = &vm->launcher->slots[0];
+  root->age = 0;
+  block(root, WAIT_FOREVER);
+  if (need_handle(&vm->heap, root)) return root;
+  mt_task_free(&vm->heap, root);
+  return NULL;
+}
+
+static void start_with_root(Scheduler *s, Task *root) {
+  s->root = root;
+  s->kept = s->cursor = s->ready.items;
+  set_ready_end(s, s->ready.items);
+  s->woken = (WokenList){.items = s->woken.items, .capacity = s->woken.capacity};
 }
 
 bool mt_scheduler_init(mt_vm *vm) {
-  Scheduler *s = &vm->scheduler;
-  s->root = mt_task_new(&vm->heap, 1);
-  if (!s->root) return false;
-  s->root->kin = NULL;
-  s->root->pc = &vm->launcher->slots[0];
-  s->root->registers[0] = NIL;
-  s->root->age = 0;
-  s->next_age = 1;
-  block(s->root, WAIT_FOREVER);
-  if (!need_handle(&vm->heap, s->root) || !LIST_RESERVE(&vm->memory, &s->ready, 64)) return false;
-  s->kept = s->cursor = s->ready.items;
-  set_ready_end(s, s->ready.items);
+  Task *root = mt_scheduler_new_root(vm);
+  if (!root || !LIST_RESERVE(&vm->memory, &vm->scheduler.ready, 64)) return false;
+  vm->scheduler.next_age = 1;
+  start_with_root(&vm->scheduler, root);
   return make_room(vm);
 }
 
 void mt_scheduler_free(mt_vm *vm) {
   LIST_FREE(&vm->memory, &vm->scheduler.ready);
   LIST_FREE(&vm->memory, &vm->scheduler.woken);
+}
+
+static inline void count_task(Scheduler *s) {
+  s->record_count++;
+  s->live_count++;
+  s->peak_count = LARGER(s->peak_count, s->live_count);
+}
+
+static inline void append_ready(mt_vm *vm, Task *youngest) {
+  youngest->pass = vm->heap.color;
+  *vm->scheduler.end = youngest;
+  set_ready_end(&vm->scheduler, vm->scheduler.end + 1);
 }
 
 Task *mt_scheduler_add(mt_vm *vm, Handle *parent, size_t size) {
@@ -66,21 +88,17 @@ Task *mt_scheduler_add(mt_vm *vm, Handle *parent, size_t size) {
       !make_room(vm)) {
     return NULL;
   }
-  Task *task = mt_task_new(&vm->heap, size);
+  Task *task = task_new(&vm->heap, size);
   if (!task) return NULL;
   task->kin = parent;
   task->age = s->next_age++;
   link_push(&parent->children, &task->sibling);
-  s->record_count++;
-  s->live_count++;
-  s->peak_count = LARGER(s->peak_count, s->live_count);
+  count_task(s);
 
   if (UNLIKELY(task_is(parent->task, TASK_FROZEN))) {
     task_set(task, TASK_FROZEN);
   } else {
-    task->pass = vm->heap.color;
-    *s->end = task;
-    set_ready_end(s, s->end + 1);
+    append_ready(vm, task);
   }
   return task;
 }
@@ -104,6 +122,43 @@ static inline bool claim_entry(mt_vm *vm, Task *task, TaskFlag entry) {
   if (LIKELY(!task_is(task, TASK_BLOCKED | TASK_FROZEN | TASK_ENDED))) return true;
   free_if_forgotten(vm, task);
   return false;
+}
+
+void mt_scheduler_restart(mt_vm *vm, Task *root) {
+  Scheduler *s = &vm->scheduler;
+  for (Task **entry = s->ready.items; entry < s->end; entry++) {
+    if (!(*entry)->pass) claim_entry(vm, *entry, TASK_IN_READY);
+  }
+  for (uint32_t i = s->woken.first; i < s->woken.count; i++)
+    claim_entry(vm, s->woken.items[i].task, TASK_IN_WOKEN);
+  for (Task *task = s->root; task;) {
+    if (task_children(task)) {
+      task = sibling_task(task_children(task));
+      continue;
+    }
+    Task *parent = task == s->root ? NULL : task_parent(task)->task;
+    if (parent) link_remove(&task->sibling);
+    mt_task_free(&vm->heap, task);
+    task = parent;
+  }
+  s->record_count -= s->live_count;
+  s->live_count = 0;
+  start_with_root(s, root);
+  mt_timers_restart(vm);
+}
+
+void mt_scheduler_adopt(mt_vm *vm, Task *youngest) {
+  count_task(&vm->scheduler);
+  vm->scheduler.next_age = youngest->age + 1;
+  if (task_is(youngest, TASK_FROZEN)) return;
+  // It is as if it had yielded.
+  if (youngest->wait == WAIT_FRAMES && youngest->due == vm->clock.frame + 1)
+    task_clear(youngest, TASK_BLOCKED);
+  if (!task_is(youngest, TASK_BLOCKED)) {
+    append_ready(vm, youngest);
+  } else if (has_timer(youngest)) {
+    mt_timers_add(vm, youngest);
+  }
 }
 
 // How many of the first `count` ready tasks are older than `age`. It searches from the end, in

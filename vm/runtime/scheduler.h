@@ -58,6 +58,13 @@ Task *mt_scheduler_add(mt_vm *vm, Handle *parent, size_t size);
 // Frees the record of an ended task, now or when its last entry is dropped.
 void mt_scheduler_release(mt_vm *vm, Task *task);
 
+// For restoring, between frames: make a new root and room for `size` records, which may fail. Then
+// drop every task for that root, and adopt its descendants, oldest first.
+Task *mt_scheduler_new_root(mt_vm *vm);
+bool mt_scheduler_reserve(mt_vm *vm, size_t size);
+void mt_scheduler_restart(mt_vm *vm, Task *root);
+void mt_scheduler_adopt(mt_vm *vm, Task *youngest);
+
 // The clock has just moved on.
 void mt_scheduler_start_frame(mt_vm *vm);
 

@@ -9,10 +9,6 @@ Value mt_cannot_pause(mt_vm *vm) {
   return mt_fail(vm, "cannot pause inside a `defer` block");
 }
 
-static bool has_timer(const Task *task) {
-  return task->wait == WAIT_FRAMES || task->wait == WAIT_SECONDS;
-}
-
 // The present, in the units of the task's `due`.
 static int64_t present_for(const Clock *clock, const Task *task) {
   return task->wait == WAIT_FRAMES ? clock->frame : clock->now;

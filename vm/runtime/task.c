@@ -6,35 +6,32 @@ enum {
   MOST_CALLS = 200000,
   // Depth is counted only when a stack larger than this doubles, so a call pays nothing for it.
   UNCOUNTED_STACK = 1 << 19,
-  LARGEST_STACK = 1 << 27,
 };
-
-static void set_stack_end(Task *task, const Value *bottom, size_t size) {
-  task->stack_end = (uint32_t)(uintptr_t)(bottom + size);
-}
 
 static size_t stack_size(Task *task) {
   return (task->stack_end - (uint32_t)(uintptr_t)stack_bottom(task)) / sizeof(Value);
 }
 
-Task *mt_task_new(Heap *heap, size_t size) {
-  bool spilled = size > MOST_REGISTERS_INSIDE;
-  Value *stack = spilled ? new_block(heap, size * sizeof(Value)) : NULL;
-  if (spilled && !stack) return NULL;
-  Task *task = heap_take(heap, &heap->tasks, sizeof(Task) + (spilled ? 1 : size) * sizeof(Value));
-  if (!task) {
-    if (spilled) free_block(heap, stack, size * sizeof(Value));
+static void move_to_stack(Task *task, Value *stack, size_t size, size_t base) {
+  task_set(task, TASK_SPILLED);
+  task->registers[0] = address_value(stack);
+  task->base = stack + base;
+  set_stack_end(task, stack, size);
+}
+
+Task *mt_task_spill_new(Heap *heap, Task *task, size_t size) {
+  Value *stack = new_block(heap, size * sizeof(Value));
+  if (!stack) {
+    mt_task_free(heap, task);
     return NULL;
   }
-  task->link.back = NULL;
-  task->due = 0;
-  task->pass = 0;
-  task->wait = WAIT_START;
-  task->flags = (spilled ? TASK_SPILLED : 0) | (heap->color == 1 ? TASK_SCANNED_ODD : 0);
-  task->registers[0] = address_value(stack);
-  task->base = stack_bottom(task);
-  set_stack_end(task, task->base, size);
+  move_to_stack(task, stack, size, 0);
   return task;
+}
+
+void mt_task_free(Heap *heap, Task *task) {
+  mt_task_drop_stack(heap, task);
+  pool_give(&heap->tasks, task);
 }
 
 void mt_task_drop_stack(Heap *heap, Task *task) {
@@ -63,11 +60,8 @@ Value mt_task_grow_stack(mt_vm *vm, Task *task, size_t size) {
   Value *old = stack_bottom(task);
   size_t old_size = stack_size(task);
   size_t base = (size_t)(task->base - old);
-  size_t new_size = base + size;
+  size_t new_size = stack_capacity_for(base + size);
   remember_stack_size(task, new_size);
-  if (new_size > MOST_REGISTERS_INSIDE) {
-    for (new_size = 64; new_size < base + size;) new_size *= 2;
-  }
   if (new_size > LARGEST_STACK || (new_size > UNCOUNTED_STACK && is_too_deep(task))) {
     return mt_fail(vm, "stack overflow: calls are nested more than %d deep", MOST_CALLS);
   }
@@ -78,10 +72,7 @@ Value mt_task_grow_stack(mt_vm *vm, Task *task, size_t size) {
                          new_size * sizeof(Value));
   if (!stack) return NO_MEMORY;
   if (!spilled) memcpy(stack, old, old_size * sizeof(Value));
-  task_set(task, TASK_SPILLED);
-  task->registers[0] = address_value(stack);
-  task->base = stack + base;
-  set_stack_end(task, stack, new_size);
+  move_to_stack(task, stack, new_size, base);
   return NIL;
 }
 

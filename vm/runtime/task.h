@@ -159,8 +159,55 @@ static inline bool leave_frame(Task *task, Frame *frame) {
   return true;
 }
 
+// The first live register of a frame from `from` on; or MAX_REGISTERS. In a frame that has made a
+// call, those of the call belong to the callee.
+static inline uint32_t next_live_register(Frame frame, bool is_innermost, uint32_t from) {
+  Liveness liveness = function_at(frame.pc)->liveness;
+  const uint64_t *live = live_set(liveness, frame.pc->position);
+  for (uint32_t end = is_innermost ? liveness.words * 64 : frame.pc->a; from < end; from++) {
+    uint64_t rest = live[from / 64] >> from % 64;
+    if (rest & 1) return from;
+    if (rest == 0) from |= 63;
+  }
+  return MAX_REGISTERS;
+}
+
+#define EACH_LIVE_REGISTER(r, frame, is_innermost) \
+  for (uint32_t r = 0; ((r) = next_live_register(frame, is_innermost, r)) < MAX_REGISTERS; (r)++)
+
+enum { LARGEST_STACK = 1 << 27 };
+
+// A stack that cannot be inside a record doubles.
+static inline size_t stack_capacity_for(size_t size) {
+  size_t capacity = 64;
+  while (capacity < size) capacity *= 2;
+  return size > MOST_REGISTERS_INSIDE ? capacity : size;
+}
+
+static inline void set_stack_end(Task *task, const Value *bottom, size_t size) {
+  task->stack_end = (uint32_t)(uintptr_t)(bottom + size);
+}
+
+// Gives the task a stack outside its record. Frees the task and gives NULL if there is no memory.
+Task *mt_task_spill_new(Heap *heap, Task *task, size_t size);
+
 // A task with `size` registers and no place in the scheduler; or NULL.
-Task *mt_task_new(Heap *heap, size_t size);
+ALWAYS_INLINE Task *task_new(Heap *heap, size_t size) {
+  bool spills = size > MOST_REGISTERS_INSIDE;
+  Task *task = heap_take(heap, &heap->tasks, sizeof(Task) + (spills ? 1 : size) * sizeof(Value));
+  if (!task) return NULL;
+  task->link.back = NULL;
+  task->due = 0;
+  task->pass = 0;
+  task->wait = WAIT_START;
+  task->flags = heap->color == 1 ? TASK_SCANNED_ODD : 0;
+  task->base = task->registers;
+  set_stack_end(task, task->registers, size);
+  return UNLIKELY(spills) ? mt_task_spill_new(heap, task, size) : task;
+}
+
+// Frees its stack and its record, and tells nobody.
+void mt_task_free(Heap *heap, Task *task);
 
 // Frees a spilled stack.
 void mt_task_drop_stack(Heap *heap, Task *task);

@@ -102,6 +102,22 @@ static void advance_wheel(mt_vm *vm, Wheel *wheel, int64_t now) {
   }
 }
 
+static void restart_wheel(Heap *heap, Wheel *wheel, int64_t now) {
+  for (int level = 0; level < wheel->levels; level++) {
+    for (Batch **slot = wheel->slots[level]; slot < wheel->slots[level] + WHEEL_SLOTS; slot++) {
+      while (*slot) *slot = mt_batch_free(heap, *slot);
+    }
+  }
+  wheel->now = now;
+  wheel->levels = 0;
+  wheel->soon = NULL;
+}
+
+void mt_timers_restart(mt_vm *vm) {
+  restart_wheel(&vm->heap, &vm->timers.frames, LARGER(vm->clock.frame, 0));
+  restart_wheel(&vm->heap, &vm->timers.seconds, frames_covering(vm->clock.now));
+}
+
 void mt_timers_advance(mt_vm *vm) {
   advance_wheel(vm, &vm->timers.frames, vm->clock.frame);
   advance_wheel(vm, &vm->timers.seconds, frames_covering(vm->clock.now));

@@ -22,7 +22,14 @@ typedef struct {
   Wheel frames, seconds;
 } Timers;
 
-// The task has WAIT_FRAMES or WAIT_SECONDS. It leaves by `stop_waiting`.
+static inline bool has_timer(const Task *task) {
+  return task->wait == WAIT_FRAMES || task->wait == WAIT_SECONDS;
+}
+
+// Forgets every timer, and starts again from the clock as it now is.
+void mt_timers_restart(mt_vm *vm);
+
+// The task has a timer. It leaves by `stop_waiting`.
 void mt_timers_add(mt_vm *vm, Task *task);
 
 // Catches up with the clock, and wakes the tasks that are due.

@@ -1,8 +1,11 @@
 #include "runtime/vm.h"
 
+#include "base/utf8.h"
+#include "runtime/array.h"
 #include "runtime/collector.h"
 #include "runtime/ending.h"
 #include "runtime/operations.h"
+#include "runtime/text.h"
 
 enum { HEADROOM_SHARE = 32, BYTES_COLLECTED_PER_UNIT = 4 };
 
@@ -21,6 +24,17 @@ static bool make_launcher(mt_vm *vm) {
   }
   vm->launcher = launcher;
   return true;
+}
+
+static bool copy_args(mt_vm *vm) {
+  vm->args = mt_array_new(&vm->heap, (size_t)vm->config.arg_count);
+  for (int i = 0; vm->args && i < vm->config.arg_count; i++) {
+    Text text = text_of(vm->config.args[i]);
+    Value arg = mt_utf8_valid_size(text) == text.size ? mt_string_new(vm, text) : NIL;
+    if (is_interruption(arg)) return false;
+    array_add(vm->args, arg);
+  }
+  return vm->args;
 }
 
 mt_vm *mt_vm_new(const mt_config *config, const BuiltinFunction *builtins) {
@@ -43,7 +57,7 @@ mt_vm *mt_vm_new(const mt_config *config, const BuiltinFunction *builtins) {
   mt_budget_init(&vm->budget, config->budget);
   mt_vm_seed(vm, config->seed);
   if (mt_heap_init(&vm->heap, &vm->memory, config->stress_collector) && mt_names_init(vm) &&
-      mt_host_init(vm) && make_launcher(vm) && mt_scheduler_init(vm) &&
+      mt_host_init(vm) && copy_args(vm) && make_launcher(vm) && mt_scheduler_init(vm) &&
       buffer_reserve(&vm->message, USUAL_MESSAGE_SIZE)) {
     return vm;
   }
@@ -53,7 +67,7 @@ mt_vm *mt_vm_new(const mt_config *config, const BuiltinFunction *builtins) {
 
 void mt_vm_free(mt_vm *vm) {
   mt_scheduler_free(vm);
-  mt_host_free(vm);
+  mt_host_free(vm, &vm->host);
   mt_collector_free(&vm->heap);
   mt_names_free(vm);
   mt_buffer_free(&vm->message);

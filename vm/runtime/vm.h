@@ -31,6 +31,7 @@ struct mt_vm {
 
   Program *program;
   Handle *main_task;
+  Array *args; // nil in place of any that is not UTF-8
   Function *launcher;
   Value characters[128];          // strings of one ASCII character, each made on first use
   Value words[SHARED_WORD_COUNT]; // the same for what `type` and `status` give

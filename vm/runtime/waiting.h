@@ -34,7 +34,33 @@ bool mt_wait_is_within(mt_vm *vm, const Task *task, const Handle *other);
 // `join t` and `join [t, u]`.
 Value mt_wait_join(mt_vm *vm, Task *task, Value joined);
 
+// An empty watch, or NULL.
+Watch *mt_watch_new(Heap *heap, Task *waiter, uint32_t capacity);
+
+// Gives whether the watch will hear of the task's end.
+static inline bool watch_add(Watch *watch, Handle *handle, bool is_waiting) {
+  Watched *watched = &watch->watched[watch->header.count++];
+  *watched = (Watched){{.subject = &watch->header}, handle};
+  if (!handle_is_alive(handle) && !watch->winner) watch->winner = handle;
+  if (handle_is_alive(handle) && is_waiting) link_push(&handle->watchers, &watched->watcher.link);
+  return watched->watcher.link.back;
+}
+
 Value mt_wait_race(mt_vm *vm, Task *task, const Value *contestants, uint32_t count);
+
+enum { FIRST_SIGNAL_BATCH = 1 };
+
+static inline Value new_signal(Heap *heap) {
+  Signal *signal = new_object(heap, sizeof(Signal), OBJECT_SIGNAL, 0, 0);
+  if (signal) signal->waiters = NULL;
+  return new_value(TAG_OTHER, signal);
+}
+
+static inline Value new_queue(Heap *heap) {
+  Queue *queue = new_object(heap, sizeof(Queue), OBJECT_QUEUE, 0, 0);
+  if (queue) *queue = (Queue){.items.header = queue->items.header};
+  return new_value(TAG_OTHER, queue);
+}
 
 // `wait` and `emit`, on a signal or a queue.
 Value mt_wait_event(mt_vm *vm, Task *task, Value source);
