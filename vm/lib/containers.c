@@ -133,10 +133,12 @@ BUILTIN(reverse) {
 
 static Value find_in_array(mt_vm *vm, const Array *array, Value wanted) {
   size_t cost = 1 + (is_string(wanted) ? string_size(as_string(wanted)) / LONG_STRING : 0);
-  // One long string, many times over, could take far longer than the heap is large.
-  if (cost > 1 && !spend(&vm->budget, cost * array_length(array))) return mt_fail_for_budget(vm);
   uint32_t at = 0;
-  while (at < array_length(array) && !values_equal(wanted, array->items[at])) at++;
+  for (; at < array_length(array); at++) {
+    // One long string, many times over, could take far longer than the heap is large.
+    if (cost > 1 && !spend(&vm->budget, cost)) return mt_fail_for_budget(vm);
+    if (values_equal(wanted, array->items[at])) break;
+  }
   charge_items(vm, at);
   return at < array_length(array) ? real_value(at) : NIL;
 }
@@ -146,8 +148,9 @@ BUILTIN(find) {
   EXPECT(0, is_string(args[0]), "an array or a string");
   EXPECT_STRING(1);
   Text text = string_text(as_string(args[0]));
-  size_t at = mt_library_search(text, string_text(as_string(args[1])), 0);
-  charge(&vm->budget, SMALLER(at, text.size) / 4);
+  Text part = string_text(as_string(args[1]));
+  size_t at = mt_library_search(text, part, 0);
+  charge(&vm->budget, (at == SIZE_MAX ? text.size : at + part.size) / 4);
   if (at == SIZE_MAX) return NIL;
   return real_value((double)mt_utf8_length((Text){text.bytes, at}));
 }

@@ -14,9 +14,10 @@ typedef struct {
   // request to stop whenever that runs out.
   int64_t fuel, reserve;
   int64_t per_frame;
-  int64_t allowance; // what was last granted
-  int failures;      // of tasks, for want of budget, in this frame
-  uint64_t granted;  // what has been spent, and what is left
+  int64_t allowance;  // what was last granted
+  int failures;       // of tasks, for want of budget, in this frame
+  bool has_collected; // in full, in this frame
+  uint64_t granted;   // what has been spent, and what is left
 } Budget;
 
 // A `per_frame` of 0 is no limit.
@@ -36,6 +37,7 @@ static inline void budget_grant(Budget *budget, int64_t allowance) {
 
 static inline void budget_start_frame(Budget *budget) {
   budget->failures = 0;
+  budget->has_collected = false;
   budget_grant(budget, budget->per_frame);
 }
 

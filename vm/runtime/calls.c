@@ -60,9 +60,7 @@ static inline Value parent_for(mt_vm *vm, Task *task) {
   }
   if (LIKELY(!task_is(task, TASK_ENDED | TASK_HOSTED)))
     return new_value(TAG_OTHER, need_handle(&vm->heap, task));
-  Handle *ancestor = task_parent(task);
-  for (; !handle_is_alive(ancestor); ancestor = ancestor->parent) charge(&vm->budget, 1);
-  return tagged_value(TAG_OTHER, ancestor);
+  return tagged_value(TAG_OTHER, mt_ending_living_ancestor(vm, task));
 }
 
 Value mt_spawn_child(mt_vm *vm, Task *task) {

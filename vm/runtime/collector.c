@@ -129,7 +129,7 @@ static int64_t mark_gray(Heap *heap, int64_t work) {
       work -= (int64_t)(SLICE_LENGTH * sizeof(Value));
     } else {
       heap->sliced = heap->gray.items[--heap->gray.count];
-      heap->sliced_left = UINT32_MAX;
+      heap->sliced_left = item_count(heap->sliced);
     }
   }
   return work;

@@ -38,7 +38,13 @@ static inline void leave_parent(Scheduler *scheduler, Task *task) {
   }
 }
 
-// The task has no children left.
+Handle *mt_ending_living_ancestor(mt_vm *vm, const Task *task) {
+  Handle *ancestor = task_parent(task);
+  for (; !handle_is_alive(ancestor); ancestor = ancestor->parent) charge(&vm->budget, 1);
+  return ancestor;
+}
+
+// The caller ends its descendants, before any task runs.
 static inline void mark_ended(mt_vm *vm, Task *task, Status status, Value result) {
   Scheduler *scheduler = &vm->scheduler;
   take_pass(scheduler, task);
@@ -164,11 +170,10 @@ static bool give_first_turns(mt_vm *vm, Task *task) {
 static inline bool end_by_returning(mt_vm *vm, Task *task, Value result) {
   if (task_is(task, TASK_ENDED)) return false;
   Link *unwinding = NULL;
-  if (task_children(task)) {
-    if (give_first_turns(vm, task)) return true;
-    strike_descendants(vm, task, &unwinding);
-  }
+  if (task_children(task) && give_first_turns(vm, task)) return true;
+  // It ends before its descendants, so it is the one that wins a race against them.
   mark_ended(vm, task, STATUS_DONE, result);
+  if (task_children(task)) strike_descendants(vm, task, &unwinding);
   if (!unwinding) return false;
   push_running(&vm->scheduler);
   push_youngest_on_top(vm, &unwinding);

@@ -17,6 +17,9 @@ Value mt_ending_return(mt_vm *vm, Task *task, Value result);
 // The running task has failed, and that has been reported.
 void mt_ending_fail(mt_vm *vm, Task *task);
 
+// The nearest one, of a task that has ended.
+Handle *mt_ending_living_ancestor(mt_vm *vm, const Task *task);
+
 // UNWIND.
 Value mt_ending_go_on(mt_vm *vm, Task *task);
 

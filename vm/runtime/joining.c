@@ -5,6 +5,7 @@
 #include "runtime/waiting.h"
 
 bool mt_wait_is_within(mt_vm *vm, const Task *task, const Handle *other) {
+  if (task_is(task, TASK_ENDED)) task = mt_ending_living_ancestor(vm, task)->task;
   // Ancestors are older, so the usual case, a parent that joins its child, needs no walk.
   while (task->age > other->task->age && !task_is(task, TASK_HOSTED)) {
     task = task_parent(task)->task;
@@ -18,7 +19,8 @@ static inline Value check_awaited(mt_vm *vm, Task *task, Value awaited, const ch
   if (UNLIKELY(!is_handle(awaited)))
     return mt_fail(vm, "cannot %s %v: it is not a task", verb, awaited);
   Handle *handle = as_handle(awaited);
-  if (handle_is_alive(handle) && can_pause(task) && mt_wait_is_within(vm, task, handle)) {
+  if (handle_is_alive(handle) && !task_is(task, TASK_HOSTED) &&
+      mt_wait_is_within(vm, task, handle)) {
     return mt_fail(vm, "a task cannot %s %s", verb,
                    handle->task == task ? "itself" : "an ancestor");
   }
@@ -40,6 +42,11 @@ Watch *mt_watch_new(Heap *heap, Task *waiter, uint32_t capacity) {
   return watch;
 }
 
+// What the task's `due` is counted from. It changes if a loser's `defer` freezes or thaws the task.
+static int64_t origin_of_due(const mt_vm *vm, const Task *task) {
+  return task_is(task, TASK_FROZEN) ? 0 : vm->clock.now;
+}
+
 // Gives the task a watch over these, which blocks it until `awaited` of them have ended.
 static Value start_watch(mt_vm *vm, Task *task, Wait wait, const Value *handles, uint32_t count,
                          uint32_t awaited) {
@@ -48,9 +55,9 @@ static Value start_watch(mt_vm *vm, Task *task, Wait wait, const Value *handles,
   if (!watch) return NO_MEMORY;
   watch->awaited = awaited;
   for (uint32_t i = 0; i < count; i++) watch_add(watch, as_handle(handles[i]), awaited > 0);
-  if (awaited == 0) {
-    watch->earlier_wait = task->wait == WAIT_START ? WAIT_NONE : task->wait;
-    watch->earlier_due = task->due;
+  if (awaited == 0 && task->wait == WAIT_SECONDS) {
+    watch->earlier_wait = WAIT_SECONDS;
+    watch->earlier_due = task->due - origin_of_due(vm, task);
   }
   task->wait = (uint8_t)wait;
   task->watch = watch;
@@ -65,9 +72,9 @@ static void stop_watching(Watch *watch) {
   }
 }
 
-static void drop_watch(Task *task) {
+static void drop_watch(const mt_vm *vm, Task *task) {
   task->wait = task->watch->earlier_wait;
-  task->due = task->watch->earlier_due;
+  task->due = task->watch->earlier_due + origin_of_due(vm, task);
 }
 
 // Checks each, and counts the live ones.
@@ -95,7 +102,7 @@ static Value join_all(mt_vm *vm, Task *task, const Array *joined) {
   for (uint32_t i = 0; i < count; i++) {
     array_add(results, (watch ? watch->watched[i].handle : as_handle(joined->items[i]))->value);
   }
-  if (watch) drop_watch(task);
+  if (watch) drop_watch(vm, task);
   return tagged_value(TAG_ARRAY, results);
 }
 
@@ -123,7 +130,7 @@ Value mt_wait_race(mt_vm *vm, Task *task, const Value *contestants, uint32_t cou
   while (watch->cancelled < watch->header.count) {
     if (mt_ending_cancel(vm, watch->watched[watch->cancelled++].handle)) return SWITCH_TASK;
   }
-  drop_watch(task);
+  drop_watch(vm, task);
   assert(watch->winner);
   return watch->winner->value;
 }

@@ -140,7 +140,7 @@ Value mt_map_remove(Heap *heap, Map *map, Value key) {
   Value item = entry->item;
   *place = PLACE_VACATED;
   overwrite(heap, &entry->key, UNSET);
-  overwrite(heap, &entry->item, NIL);
+  overwrite(heap, &entry->item, (Value){(uint64_t)(entry - map->entries) + 1});
   map->header.count--;
   while (map->first < map->used && is_unset(map->entries[map->first].key)) map->first++;
   // A walk must not cost more than the entries that are left. If this is refused, it is only
@@ -183,11 +183,24 @@ static uint32_t position_of_serial(const Map *map, uint64_t serial) {
   return low;
 }
 
-MapEntry *mt_map_next(Map *map, uint64_t serial) {
-  for (uint32_t at = position_of_serial(map, serial); at < map->used; at++) {
-    if (is_unset(map->entries[at].key)) continue;
-    map->walked = at + 1;
-    return &map->entries[at];
+// The first position from `at` whose entry has not been removed, or `used`. A removed entry's item
+// says where to look next. Each search shortens the way, so no walk crosses a long gap twice.
+static uint32_t skip_removed(Map *map, uint32_t at) {
+  uint32_t end = at;
+  while (end < map->used && is_unset(map->entries[end].key)) {
+    end = (uint32_t)map->entries[end].item.bits;
   }
-  return NULL;
+  while (at < end) {
+    Value *onward = &map->entries[at].item;
+    at = (uint32_t)onward->bits;
+    onward->bits = end;
+  }
+  return end;
+}
+
+MapEntry *mt_map_next(Map *map, uint64_t serial) {
+  uint32_t at = skip_removed(map, position_of_serial(map, serial));
+  if (at == map->used) return NULL;
+  map->walked = at + 1;
+  return &map->entries[at];
 }

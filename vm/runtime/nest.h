@@ -50,6 +50,8 @@ ALWAYS_INLINE void leave_nest(mt_vm *vm, Nest *nest) {
   s->running = nest->caller;
   if (!s->running) return;
   task_clear(s->running, TASK_PINNED);
+  // Or else a loop round a native that ignores its failing calls would be granted more for ever.
+  if (UNLIKELY(is_overdrawn(&vm->budget))) budget_grant(&vm->budget, -1);
   if (scanned_color(s->running) != vm->heap.color) mt_collector_scan_task(&vm->heap, s->running);
 }
 

@@ -68,8 +68,8 @@ typedef struct {
 } Array;
 
 typedef struct {
-  Value key; // UNSET once removed
-  Value item;
+  Value key;       // UNSET once removed
+  Value item;      // once removed, the bits are a later position, with no live entry before it
   uint64_t serial; // grows with each insertion; a `for` remembers one of these
 } MapEntry;
 
@@ -144,7 +144,8 @@ typedef struct Watch {
   Handle *winner;     // the first to end
   uint32_t awaited;   // how many more must end
   uint32_t cancelled; // how many a race has dealt with since
-  // The task's last pause, which it gets back if the race did not have to pause.
+  // The task's last pause if that was a sleep in seconds, with its deadline counted from now. It
+  // gets these back if the race did not have to pause.
   uint8_t earlier_wait;
   int64_t earlier_due;
   Watched watched[];

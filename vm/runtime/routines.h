@@ -254,11 +254,15 @@
 #define DO_RETURN   RETURN(R(a))
 #define DO_RETURN_A REQUIRE_SET(); RETURN(IN_MEMORY)
 
+// The budget is looked at here, or else a pause just after would leave the next task to fail.
+#define CALL_BUILTIN(args, count)                  \
+  RESULT_OF(vm->builtins[pc->b](vm, args, count)); \
+  if (UNLIKELY(fuel < 0)) { GO_PAYING(pc + 1, 0); }
 #define BUILTIN2(first, second)  \
   pair[0] = (first);             \
   pair[1] = (second);            \
-  RESULT_OF(vm->builtins[pc->b](vm, pair, 2))
-#define DO_BUILTIN     RESULT_OF(vm->builtins[pc->b](vm, &R(c), pc->d))
+  CALL_BUILTIN(pair, 2)
+#define DO_BUILTIN     CALL_BUILTIN(&R(c), pc->d)
 #define DO_BUILTIN2    BUILTIN2(R(c), R(d))
 #define DO_BUILTIN2_C  REQUIRE_SET(); BUILTIN2(IN_MEMORY, R(d))
 #define DO_BUILTIN2_D  REQUIRE_SET(); BUILTIN2(R(c), IN_MEMORY)

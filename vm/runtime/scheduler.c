@@ -113,6 +113,12 @@ void mt_scheduler_release(mt_vm *vm, Task *task) {
   if (task_is(task, TASK_SPILLED)) mt_task_drop_stack(&vm->heap, task);
   if (task_handle(task)) task->kin->task = NULL;
   task_set(task, TASK_RELEASED);
+  // So that spawning and cancelling in a loop takes no memory.
+  Scheduler *s = &vm->scheduler;
+  if (task_is(task, TASK_IN_READY) && s->end > s->cursor && s->end[-1] == task) {
+    task_clear(task, TASK_IN_READY);
+    set_ready_end(s, s->end - 1);
+  }
   free_if_forgotten(vm, task);
 }
 

@@ -110,11 +110,13 @@ Value mt_vm_refuel(mt_vm *vm) {
   return SWITCH_TASK;
 }
 
-// Runs the instruction once more, after freeing all that can be freed. That is paid for from the
-// budget, so a heap that stays at its cap cannot stall the frame.
+// Runs the instruction once more, after freeing all that can be freed. From the second time in a
+// frame that is paid for from the budget, so a heap that stays at its cap cannot stall the step.
 static Value retry_after_collecting(mt_vm *vm, Task *task) {
   if (!spend(&vm->budget, 0)) return mt_fail_for_budget(vm);
-  charge(&vm->budget, (heap_size(&vm->heap) + vm->heap.tasks.size) / BYTES_COLLECTED_PER_UNIT);
+  if (vm->budget.has_collected)
+    charge(&vm->budget, (heap_size(&vm->heap) + vm->heap.tasks.size) / BYTES_COLLECTED_PER_UNIT);
+  vm->budget.has_collected = true;
   mt_collector_collect(vm);
   Value outcome = mt_execute(vm, task);
   return is_same(outcome, NO_MEMORY) ? mt_fail_for_memory(vm) : outcome;
@@ -128,6 +130,9 @@ bool mt_vm_recover(mt_vm *vm, Task *task, Value interruption) {
   } else if (is_same(interruption, FAILED)) {
     // The host's callback may cancel the task first.
     if (is_same(mt_failure_report(vm, task), FAILED)) mt_ending_fail(vm, task);
+    // The report, the ending or a full collection may cost more than was left. That must not fail
+    // the next task too.
+    if (!spend(&vm->budget, 0)) mt_budget_renew(&vm->budget);
   }
   return !is_interruption(interruption);
 }

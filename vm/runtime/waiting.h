@@ -28,7 +28,7 @@ Value mt_wait_publishing(mt_vm *vm, Task *task, Value published);
 
 Value mt_wait_children(mt_vm *vm, Task *task);
 
-// Whether a live task is the live task `other`, or one of its descendants.
+// Whether a task is the live task `other`, or one of its descendants.
 bool mt_wait_is_within(mt_vm *vm, const Task *task, const Handle *other);
 
 // `join t` and `join [t, u]`.
