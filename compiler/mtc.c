@@ -7,17 +7,6 @@
 
 #include <stdlib.h>
 
-static bool spares_the_sources(const Script *script, const char *output) {
-  if (is_dash(output) || !system_is_plain_file(output)) return true;
-  for (const Entry *entry = script->files.first; entry; entry = entry->next) {
-    const char *input = ((const ScriptFile *)entry)->path;
-    if (system_is_same_file(output, input)) {
-      return complain("writing %s would overwrite the input %s", output, input);
-    }
-  }
-  return true;
-}
-
 // ---- Bytecode ----
 
 static bool write_dependencies(const Script *script, const CompileOptions *options) {
@@ -25,7 +14,7 @@ static bool write_dependencies(const Script *script, const CompileOptions *optio
       system_is_same_file(options->depfile, options->output)) {
     return complain("%s cannot be both the output and the depfile", options->output);
   }
-  return spares_the_sources(script, options->depfile) &&
+  return script_is_spared(script, options->depfile) &&
          write_depfile(options->depfile, options->output, script);
 }
 
@@ -34,7 +23,7 @@ static bool write_bytecode(const Script *script, const CompileOptions *options, 
   if (!options->array_name && is_standard_output(options->output) && system_is_terminal(stdout)) {
     return complain("bytecode is not for a terminal; try --disassemble");
   }
-  if (!spares_the_sources(script, options->output)) return false;
+  if (!script_is_spared(script, options->output)) return false;
   if (options->depfile && !write_dependencies(script, options)) return false;
   return options->array_name ? write_array(options->output, options->array_name, bytecode)
                              : write_file(options->output, bytecode.bytes, bytecode.size);
@@ -62,7 +51,7 @@ static bool write_listing(Script *script, const CompileOptions *options, Text by
   Buffer listing = {.memory = &memory};
   Verdict verdict = mt_disassemble(bytecode, (SourceFinder){find_source, script}, &listing);
   bool written = verdict.result == MT_OK
-                     ? spares_the_sources(script, options->output) &&
+                     ? script_is_spared(script, options->output) &&
                            write_file(options->output, listing.bytes, listing.size)
                      : complain("%s: %s", script->main->path, verdict.problem);
   mt_buffer_free(&listing);
@@ -72,6 +61,9 @@ static bool write_listing(Script *script, const CompileOptions *options, Text by
 // ---- The tool ----
 
 static bool process(Script *script, const CompileOptions *options) {
+  if (script_is_snapshot(script)) {
+    return complain("%s is a snapshot, not a script; mtvm goes on from it", script->main->path);
+  }
   if (script_is_bytecode(script)) {
     Contents file = script->main->contents;
     if (options->disassemble) return write_listing(script, options, (Text){file.bytes, file.size});

@@ -1,15 +1,10 @@
 // mtvm runs a program. It is an ordinary host: it uses the library through mtvm.h alone.
 #include "cli/common/tool.h"
-#include "cli/options.h"
 #include "cli/pace.h"
-#include "cli/report.h"
+#include "cli/reload.h"
+#include "cli/saves.h"
 
-typedef struct {
-  Options options;
-  Script script;
-  Failures failures;
-  mt_vm *vm;
-} Host;
+#include <math.h>
 
 static void on_print(void *user, const char *text, size_t size) {
   Host *host = user;
@@ -21,25 +16,29 @@ static void on_error(void *user, const mt_error *error) {
   report_failure(&host->failures, error);
 }
 
-static bool complain_of_vm(const Host *host, const char *problem) {
-  complain("%s: %s", host->script.main->path, problem);
-  report_remedy(problem);
-  return false;
-}
+// ---- Loading ----
 
-static bool load_bytecode(Host *host, const void *bytes, size_t size) {
+static bool make_vm(Host *host) {
   mt_config config = host->options.config;
   config.print = on_print;
   config.error = on_error;
   config.user = host;
   host->vm = mt_new(&config);
-  if (!host->vm) return complain_of_vm(host, "out of memory");
-  return mt_load(host->vm, bytes, size) == MT_OK || complain_of_vm(host, mt_last_error(host->vm));
+  return host->vm || report_refusal(&host->script, "out of memory");
+}
+
+static bool load_bytecode(Host *host, const void *bytes, size_t size) {
+  if (host->options.watch) watch_script(&host->watch, &host->script, host->options.file);
+  return mt_load(host->vm, bytes, size) == MT_OK ||
+         report_refusal(&host->script, mt_last_error(host->vm));
 }
 
 static bool load(Host *host) {
   Script *script = &host->script;
-  if (!script_open(script, host->options.file)) return false;
+  if (!script_open(script, host->options.file) || !options_suit_file(host) || !make_vm(host)) {
+    return false;
+  }
+  if (script_is_snapshot(script)) return resume_game(host);
   if (script_is_bytecode(script)) {
     return load_bytecode(host, script->main->contents.bytes, script->main->contents.size);
   }
@@ -50,53 +49,71 @@ static bool load(Host *host) {
   return loaded;
 }
 
+// ---- Running ----
+
+// Waits out the idle frames from `frame` on, and gives how many have gone by: fewer, if a file has
+// changed or an interrupt has come.
+static uint64_t wait_idle(Host *host, Pace *pace, uint64_t frame, uint64_t idle) {
+  if (host->options.fast) {
+    bool is_endless = frame + idle == MT_FOREVER;
+    if (host->options.watch) watch_until(&host->watch, is_endless ? INFINITY : 0);
+    return is_endless ? 0 : idle;
+  }
+  if (host->options.watch) watch_until(&host->watch, pace_due(pace, frame + idle));
+  if (host->watch.has_changed) idle = pace_frames_since(pace, frame, idle);
+  pace_wait(pace, frame + idle);
+  return system_was_interrupted() ? pace_frames_since(pace, frame, idle) : idle;
+}
+
 // Gives false if the program cannot go on. To be stopped from outside is no failure.
 static bool run_frames(Host *host) {
   const Options *options = &host->options;
   mt_vm *vm = host->vm;
-  Pace pace = pace_start(options->config.frame_rate);
+  Pace pace = pace_start(mt_get_stats(vm).frame_rate);
   mt_result result = MT_OK;
 
-  for (uint64_t frame = 0; frame < options->frames && result == MT_OK;) {
+  for (uint64_t frame = 0; frame < options->frames && result == MT_OK && mt_task_count(vm) > 0;) {
     result = mt_step(vm);
     frame++;
     if (result != MT_OK || mt_task_count(vm) == 0 || frame == options->frames) break;
 
     uint64_t idle = mt_idle_frames(vm);
-    if (idle == MT_FOREVER) {
+    if (idle == MT_FOREVER && !options->watch) {
       report_deadlock(&host->script, vm);
       return false;
     }
+    if (idle == MT_FOREVER) remark("no task can ever wake; still watching for a change");
     if (idle > options->frames - frame) idle = options->frames - frame;
+    if ((!options->fast || options->watch) && !output_flush()) break;
+    idle = wait_idle(host, &pace, frame, idle);
     frame += idle;
-    if (!options->fast) {
-      if (!output_flush()) break;
-      pace_wait(&pace, frame);
-    }
-    if (system_was_interrupted()) break;
     if (idle > 0) result = mt_skip(vm, idle);
+    if (system_was_interrupted()) break;
+    reload_if_changed(host);
   }
-  return result == MT_OK || result == MT_STOPPED || complain_of_vm(host, mt_last_error(vm));
+  return result == MT_OK || result == MT_STOPPED ||
+         report_refusal(&host->script, mt_last_error(vm));
 }
 
 static bool run(Host *host) {
   double start = system_clock();
   system_stop_on_interrupt(host->vm);
   bool ran = run_frames(host);
+  bool saved = !host->options.save || save_game(host);
   system_stop_on_interrupt(NULL);
 
-  bool any_failed = host->failures.places.first != NULL;
   report_repeats(&host->failures);
   if (host->options.stats) report_stats(host->vm, system_clock() - start);
-  return ran && !any_failed;
+  return ran && saved && !host->failures.any;
 }
 
 int main(int argc, char **argv) {
   tool_start("mtvm");
   Host host = {.options = read_options(argc, argv), .failures.script = &host.script};
-  bool succeeded = load(&host) && run(&host);
+  bool succeeded = load(&host) && can_save_game(&host) && run(&host);
   output_flush();
   if (host.vm) mt_free(host.vm);
+  watch_free(&host.watch);
   script_close(&host.script);
   return tool_finish(succeeded ? STATUS_OK : STATUS_FAILED);
 }

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/common/files.h"
 #include "cli/common/tool.h"
 
 #include <ctype.h>
@@ -11,11 +12,15 @@
 
 static const char help[] =
     "Usage: mtvm [OPTION...] FILE [ARG...]\n"
-    "Runs an MT program until no task is alive. FILE is source, bytecode, or - for\n"
-    "standard input. Everything after it goes to the script, as args().\n"
+    "Runs an MT program until no task is alive. FILE is source, bytecode, a snapshot\n"
+    "to go on from, or - for standard input. Everything after it goes to the script,\n"
+    "as args().\n"
     "\n"
     "  --fast         do not wait between frames; the results are the same\n"
     "  --frames N     stop after N frames\n"
+    "  --save FILE    at the end, write a snapshot of the running program\n"
+    "  --patch FILE   go on from a snapshot under this new version of its script\n"
+    "  --watch        reload whenever the script or one of its imports is saved\n"
     "  --fps N        frames a second, from 1 to 10000 (60)\n"
     "  --seed N       seed of random() (0)\n"
     "  --budget N     work allowed in one frame; 0 for no limit (500000000)\n"
@@ -31,15 +36,39 @@ static const char help[] =
     "Exit status: 0; 1 for a compile error, a failed task, a deadlock or a bad file;\n"
     "2 for bad usage.\n";
 
-enum { FAST = 256, FRAMES, FPS, SEED, BUDGET, MEMORY, STATS, UNFUSED, STRESS_GC, HELP, VERSION };
+enum {
+  FAST = 256,
+  FRAMES,
+  SAVE,
+  PATCH,
+  WATCH,
+  FPS,
+  SEED,
+  BUDGET,
+  MEMORY,
+  STATS,
+  UNFUSED,
+  STRESS_GC,
+  HELP,
+  VERSION
+};
 
 static const struct option long_options[] = {
-    {"fast", no_argument, NULL, FAST},           {"frames", required_argument, NULL, FRAMES},
-    {"fps", required_argument, NULL, FPS},       {"seed", required_argument, NULL, SEED},
-    {"budget", required_argument, NULL, BUDGET}, {"memory", required_argument, NULL, MEMORY},
-    {"stats", no_argument, NULL, STATS},         {"unfused", no_argument, NULL, UNFUSED},
-    {"stress-gc", no_argument, NULL, STRESS_GC}, {"help", no_argument, NULL, HELP},
-    {"version", no_argument, NULL, VERSION},     {0},
+    {"fast", no_argument, NULL, FAST},
+    {"frames", required_argument, NULL, FRAMES},
+    {"save", required_argument, NULL, SAVE},
+    {"patch", required_argument, NULL, PATCH},
+    {"watch", no_argument, NULL, WATCH},
+    {"fps", required_argument, NULL, FPS},
+    {"seed", required_argument, NULL, SEED},
+    {"budget", required_argument, NULL, BUDGET},
+    {"memory", required_argument, NULL, MEMORY},
+    {"stats", no_argument, NULL, STATS},
+    {"unfused", no_argument, NULL, UNFUSED},
+    {"stress-gc", no_argument, NULL, STRESS_GC},
+    {"help", no_argument, NULL, HELP},
+    {"version", no_argument, NULL, VERSION},
+    {0},
 };
 
 static uint64_t read_count(const char *option, const char *text) {
@@ -78,6 +107,11 @@ static size_t read_size(const char *text) {
   return (size_t)ceil(size);
 }
 
+static const char *read_path(const char *option, const char *text) {
+  if (!*text) refuse_usage("%s takes the name of a file", option);
+  return text;
+}
+
 Options read_options(int argc, char **argv) {
   Options options = {.config = mt_default_config(), .frames = MT_FOREVER};
   // The '+' ends the options at FILE.
@@ -85,6 +119,9 @@ Options read_options(int argc, char **argv) {
     switch (option) {
     case FAST: options.fast = true; break;
     case FRAMES: options.frames = read_count("--frames", optarg); break;
+    case SAVE: options.save = read_path("--save", optarg); break;
+    case PATCH: options.patch = read_path("--patch", optarg); break;
+    case WATCH: options.watch = true; break;
     case FPS: options.config.frame_rate = read_frame_rate(optarg); break;
     case SEED: options.config.seed = read_count("--seed", optarg); break;
     case BUDGET: options.config.budget = read_count("--budget", optarg); break;
@@ -97,10 +134,15 @@ Options read_options(int argc, char **argv) {
     case VERSION: output_and_exit("mtvm " MT_VERSION "\n");
     default: refuse_option(option, argv);
     }
+    if (option == FPS || option == SEED) options.for_new_game = option == FPS ? "--fps" : "--seed";
   }
   if (optind >= argc) refuse_usage("no file to run");
   options.file = argv[optind];
   options.config.args = (const char *const *)argv + optind + 1;
   options.config.arg_count = argc - optind - 1;
+  if (options.config.arg_count > 0) options.for_new_game = "arguments";
+  if (options.watch && is_dash(options.patch ? options.patch : options.file)) {
+    refuse_usage("--watch needs a file, not standard input");
+  }
   return options;
 }

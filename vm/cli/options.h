@@ -6,8 +6,11 @@
 
 typedef struct {
   const char *file;
-  mt_config config; // without its callbacks
-  uint64_t frames;  // the most to run
+  mt_config config;         // without its callbacks
+  uint64_t frames;          // the most to run
+  const char *save, *patch; // Each may be NULL.
+  const char *for_new_game; // Something given that a snapshot has its own of; or NULL.
+  bool watch;
   bool fast;
   bool stats;
 } Options;

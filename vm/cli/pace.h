@@ -12,6 +12,12 @@ typedef struct {
 // Frame 0 is due now.
 Pace pace_start(double frame_rate);
 
+// When the frame is due, on `system_clock`.
+double pace_due(const Pace *pace, uint64_t frame);
+
+// How many frames, from this one on, have come due; but no more than `most`.
+uint64_t pace_frames_since(const Pace *pace, uint64_t frame, uint64_t most);
+
 // Sleeps until the frame is due, or until an interrupt.
 void pace_wait(Pace *pace, uint64_t frame);
 

@@ -81,7 +81,8 @@ static bool starts_with(const char *text, const char *start) {
   return strncmp(text, start, strlen(start)) == 0;
 }
 
-void report_remedy(const char *message) {
+// Says which option raises the limit, if the library's message is about one.
+static void report_remedy(const char *message) {
   const char *remedy = NULL;
   if (starts_with(message, "the frame's budget")) {
     remedy = "raise the limit with --budget N (0 for none)";
@@ -91,6 +92,12 @@ void report_remedy(const char *message) {
   if (!remedy) return;
   say(STYLE_NOTE, "  hint: ");
   say(STYLE_PLAIN, "%s\n", remedy);
+}
+
+bool report_refusal(const Script *script, const char *problem) {
+  complain("%s: %s", script->main->path, problem);
+  report_remedy(problem);
+  return false;
 }
 
 static void say_failure(const Script *script, const char *position, const mt_error *error) {
@@ -109,6 +116,7 @@ static void say_failure(const Script *script, const char *position, const mt_err
 void report_failure(Failures *failures, const mt_error *error) {
   char *position = new_position(failures->script, &error->calls[0]);
   FailingPlace *place = table_get(&failures->places, position, sizeof *place);
+  failures->any = true;
   char message[MESSAGE_KEPT + 1];
   keep_message(message, error->message);
   if (place->count++ == 0) {

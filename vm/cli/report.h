@@ -8,6 +8,7 @@
 typedef struct {
   const Script *script;
   Table places; // One record for each line that has failed, however often it does.
+  bool any;     // It stays set when they are forgotten.
 } Failures;
 
 // Prints the first failure at each place, and counts the rest.
@@ -19,8 +20,8 @@ void report_repeats(Failures *failures);
 // Says what every task is waiting for, and where.
 void report_deadlock(const Script *script, mt_vm *vm);
 
-// Says which option raises the limit, if the library's message is about one.
-void report_remedy(const char *message);
+// Complains that the library has refused the script, for this reason. Gives false.
+bool report_refusal(const Script *script, const char *problem);
 
 void report_stats(const mt_vm *vm, double seconds);
 

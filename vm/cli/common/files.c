@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// There is a limit so that endless input has an end.
-enum { LARGEST_FILE = 256 << 20 };
-
 bool is_dash(const char *path) { return strcmp(path, "-") == 0; }
 
 static const char *read_stream(FILE *stream, Contents *contents) {

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// There is a limit so that endless input has an end.
+enum { LARGEST_FILE = 256 << 20 };
+
 typedef struct {
   char *bytes; // for the holder to free
   size_t size;

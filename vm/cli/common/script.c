@@ -101,12 +101,28 @@ void script_close(Script *script) {
     free(file->contents.bytes);
   }
   table_free(&script->files);
+  table_free(&script->missed);
   free(script->folder);
   free(script->real_folder);
 }
 
 bool script_is_bytecode(const Script *script) {
   return mt_is_bytecode(script->main->contents.bytes, script->main->contents.size);
+}
+
+bool script_is_snapshot(const Script *script) {
+  return mt_is_snapshot(script->main->contents.bytes, script->main->contents.size);
+}
+
+bool script_is_spared(const Script *script, const char *output) {
+  if (is_dash(output) || !system_is_plain_file(output)) return true;
+  for (const Entry *entry = script->files.first; entry; entry = entry->next) {
+    const char *input = ((const ScriptFile *)entry)->path;
+    if (system_is_same_file(output, input)) {
+      return complain("writing %s would overwrite the input %s", output, input);
+    }
+  }
+  return true;
 }
 
 static const char *find_file(Script *script, const char *name, ScriptFile **file) {
@@ -122,6 +138,7 @@ static const char *find_file(Script *script, const char *name, ScriptFile **file
     free(path);
     free(real_name);
   }
+  if (problem) table_get(&script->missed, given, sizeof(Entry));
   free(real);
   free(given);
   return problem;

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
   ScriptFile *main;
   Table files;       // The main one first; each is read once.
+  Table missed;      // The paths of imports that could not be read.
   char *folder;      // What turns a name into a path: empty, or ending in '/'.
   char *real_folder; // It ends in '/'.
   bool is_stream;    // The main file is standard input, a pipe or a device.
@@ -33,6 +34,10 @@ bool script_open(Script *script, const char *path);
 void script_close(Script *script);
 
 bool script_is_bytecode(const Script *script);
+bool script_is_snapshot(const Script *script);
+
+// Whether to write this file would leave the script's own alone. Complains if not.
+bool script_is_spared(const Script *script, const char *output);
 
 // Reads a file by its path from the main script's folder. Gives NULL, or else why not.
 const char *script_find(Script *script, const char *name, ScriptFile **file);

@@ -103,9 +103,9 @@ void say(Style style, const char *format, ...) {
   va_end(arguments);
 }
 
-static void complain_list(const char *format, va_list arguments) {
+static void say_line(Style style, const char *label, const char *format, va_list arguments) {
   say(STYLE_BOLD, "%s: ", tool_name);
-  say(STYLE_ERROR, "error: ");
+  say(style, "%s: ", label);
   say_list(STYLE_PLAIN, format, arguments);
   say(STYLE_PLAIN, "\n");
 }
@@ -113,15 +113,22 @@ static void complain_list(const char *format, va_list arguments) {
 bool complain(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  complain_list(format, arguments);
+  say_line(STYLE_ERROR, "error", format, arguments);
   va_end(arguments);
   return false;
+}
+
+void remark(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  say_line(STYLE_NOTE, "note", format, arguments);
+  va_end(arguments);
 }
 
 void refuse_usage(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  complain_list(format, arguments);
+  say_line(STYLE_ERROR, "error", format, arguments);
   va_end(arguments);
   say(STYLE_PLAIN, "Try '%s --help'.\n", tool_name);
   exit(STATUS_USAGE);

@@ -34,6 +34,9 @@ void say(Style style, const char *format, ...) FORMAT_AT(2);
 // A whole line: "mtc: error: ...". Gives false, for the caller to pass on.
 bool complain(const char *format, ...) FORMAT_AT(1);
 
+// A whole line: "mtvm: note: ...".
+void remark(const char *format, ...) FORMAT_AT(1);
+
 _Noreturn void refuse_usage(const char *format, ...) FORMAT_AT(1);
 
 // For the ':' or '?' that `getopt_long` has just given.
