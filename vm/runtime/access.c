@@ -16,7 +16,8 @@ Value mt_check_index(mt_vm *vm, Value container, Value index, size_t limit) {
 }
 
 Value mt_check_key(mt_vm *vm, Value key) {
-  if (is_string(key) && !is_quick_key(key)) charge_bytes(&vm->budget, string_size(as_string(key)));
+  if (is_string(key) && !is_quick_key(key))
+    charge_bytes(&vm->budget, string_size(as_string(key)) / 4);
   if (LIKELY(is_map_key(key))) return NIL;
   return mt_fail(vm, "a map's key cannot be %s", is_number(key) ? "nan" : "nil");
 }

@@ -55,7 +55,7 @@ bool mt_array_grow(Heap *heap, Array *array, size_t extra) {
   if (extra > MAX_ARRAY_CAPACITY - length) return false;
   if (array->front >= length + extra) {
     memcpy(array->items - array->front, array->items, length * sizeof(Value));
-    *array = (Array){array->header, array->items - array->front, array->capacity + array->front, 0};
+    array_rewind(array);
     return true;
   }
   return move_items(heap, array, 0,
@@ -82,12 +82,13 @@ bool mt_array_insert(Heap *heap, Array *array, uint32_t index, Value item) {
 Value mt_array_remove(Heap *heap, Array *array, uint32_t index) {
   Value item = array->items[index];
   keep_for_cycle(heap, item);
-  uint32_t after = --array->header.count - index;
+  uint32_t after = array_length(array) - 1 - index;
   if (index < after) {
-    if (index > 0) memmove(array->items + 1, array->items, index * sizeof(Value));
-    *array = (Array){array->header, array->items + 1, array->capacity - 1, array->front + 1};
-  } else if (after > 0) {
-    memmove(array->items + index, array->items + index + 1, after * sizeof(Value));
+    memmove(array->items + 1, array->items, index * sizeof(Value));
+    array_shift(heap, array);
+  } else {
+    if (after > 0) memmove(array->items + index, array->items + index + 1, after * sizeof(Value));
+    array->header.count--;
   }
   return item;
 }

@@ -33,6 +33,20 @@ static inline bool array_push(Heap *heap, Array *array, Value item) {
   return true;
 }
 
+// The array is not empty.
+static inline Value array_shift(Heap *heap, Array *array) {
+  keep_for_cycle(heap, array->items[0]);
+  array->header.count--;
+  array->capacity--;
+  array->front++;
+  return *array->items++;
+}
+
+// Moves the array's start back over the room before it, but not the items.
+static inline void array_rewind(Array *array) {
+  *array = (Array){array->header, array->items - array->front, array->capacity + array->front, 0};
+}
+
 // These two move the items on the shorter side of the index, which must be in range.
 bool mt_array_insert(Heap *heap, Array *array, uint32_t index, Value item);
 Value mt_array_remove(Heap *heap, Array *array, uint32_t index);

@@ -73,7 +73,7 @@ Value mt_spawn_child(mt_vm *vm, Task *task) {
 
   // The handle comes first, since nothing can be undone once the task is in the scheduler.
   Handle *handle = NULL;
-  if (is_live(function_at(spawn)->liveness, spawn->position + SPAWN_LENGTH, spawn->a)) {
+  if (spawn->gives_handle) {
     handle = new_handle(heap, as_handle(parent));
     if (!handle) return NO_MEMORY;
   }
@@ -84,7 +84,7 @@ Value mt_spawn_child(mt_vm *vm, Task *task) {
   size_t size = (size_t)call->b + 1;
   const Function *function = callee_of(call, spawn->c > call->b ? window[0] : NIL);
   Task *child =
-      mt_scheduler_add(vm, as_handle(parent), function ? LARGER(size, function->stack_hint) : size);
+      start_task(vm, as_handle(parent), function ? LARGER(size, function->stack_hint) : size);
   if (!child) return NO_MEMORY;
   copy_values(child->base + size - spawn->c, window, spawn->c);
   child->pc = call;

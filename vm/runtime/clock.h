@@ -38,7 +38,9 @@ static inline int64_t ticks_of(const Clock *clock, double seconds) {
   return (int64_t)(frames * (double)TICKS_PER_FRAME + 0.01);
 }
 
-static inline double clock_frame(const Clock *clock) { return (double)LARGER(clock->frame, 0); }
+static inline double clock_frame(const Clock *clock) {
+  return (double)(clock->frame + (clock->frame < 0));
+}
 
 static inline double clock_seconds(const Clock *clock) {
   int64_t frames = clock->now / TICKS_PER_FRAME;

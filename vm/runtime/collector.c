@@ -11,7 +11,11 @@ enum {
   SLICE_LENGTH = 128,
   STEP_SIZE = 16 << 10,     // bytes allocated between steps
   LARGEST_STEP = 256 << 10, // so that one huge allocation is paid for over many steps
-  USUAL_PACE = 4,
+  // A small heap is collected in a hurry, so that its garbage is reused while still in the cache.
+  // A large one is collected slowly and nearly all the time, so that all frames are alike.
+  LARGE_HEAP = 16 << 20,
+  SMALL_HEAP_PACE = 8,
+  LARGE_HEAP_PACE = 2,
   FASTEST_PACE = 32,
   WORK_PER_OBJECT = 24,
   WORK_PER_PAGE = POOL_PAGE_SIZE / 8,
@@ -113,6 +117,10 @@ ALWAYS_INLINE size_t shade_references(Heap *heap, Object *object) {
 static void mark_slice(Heap *heap) {
   uint32_t to = SMALLER(heap->sliced_left, item_count(heap->sliced));
   heap->sliced_left = to - SMALLER(to, SLICE_LENGTH);
+  for (uint32_t i = heap->sliced_left; heap->sliced->kind == OBJECT_ARRAY && i < to; i++) {
+    Value item = ((Array *)heap->sliced)->items[i];
+    if (is_object(item)) PREFETCH(as_object(item));
+  }
   shade_items(heap, heap->sliced, heap->sliced_left, to);
   if (heap->sliced_left == 0) heap->sliced = NULL;
 }
@@ -200,8 +208,9 @@ static void start_marking(mt_vm *vm) {
   heap->phase = COLLECTOR_MARKING;
   heap->added_size = 0;
   // Near the memory cap, the cycle must go faster to end before the room does.
-  size_t needed = (heap_size(heap) + heap->tasks.size) / (heap_room(heap) / 4 + 1);
-  heap->pace = (uint32_t)SMALLER(LARGER(needed, USUAL_PACE), FASTEST_PACE);
+  size_t needed = (heap_size(heap) + heap->tasks.size) / (heap_room(heap) / 3 + 1);
+  size_t usual = heap_size(heap) < LARGE_HEAP ? SMALL_HEAP_PACE : LARGE_HEAP_PACE;
+  heap->pace = (uint32_t)SMALLER(LARGER(needed, usual), FASTEST_PACE);
   pool_start_walk(&heap->tasks);
   shade_roots(vm);
 }
@@ -283,7 +292,7 @@ static void end_cycle(Heap *heap) {
   heap->cycles++;
   size_t size = heap_size(heap);
   size_t survived = size - SMALLER(heap->added_size, size);
-  size_t growth = LARGER(survived + heap->tasks.size, LEAST_GROWTH);
+  size_t growth = LARGER(survived + 2 * heap->tasks.size, LEAST_GROWTH);
   heap->threshold = SMALLER(survived + growth, size + heap_room(heap) / 2);
   mt_pages_trim(&heap->supply, 2 * growth / POOL_PAGE_SIZE, CHUNKS_TRIMMED_AT_ONCE);
 }

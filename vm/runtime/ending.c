@@ -19,7 +19,7 @@ static bool find_handler(Task *task, Frame *frame) {
 bool mt_ending_unwind(mt_vm *vm, Task *task) {
   Frame frame;
   if (!find_handler(task, &frame)) {
-    mt_scheduler_release(vm, task);
+    release_task(&vm->scheduler, &vm->heap, task);
     return false;
   }
   task_clear(task, TASK_UNWINDING);
@@ -45,7 +45,7 @@ Handle *mt_ending_living_ancestor(mt_vm *vm, const Task *task) {
 }
 
 // The caller ends its descendants, before any task runs.
-static inline void mark_ended(mt_vm *vm, Task *task, Status status, Value result) {
+ALWAYS_INLINE void mark_ended(mt_vm *vm, Task *task, Status status, Value result) {
   Scheduler *scheduler = &vm->scheduler;
   take_pass(scheduler, task);
   task_clear(task, TASK_BLOCKED | TASK_FROZEN);
@@ -55,7 +55,12 @@ static inline void mark_ended(mt_vm *vm, Task *task, Status status, Value result
   if (!handle) return;
   handle->header.shape = (uint16_t)status;
   overwrite(&vm->heap, &handle->value, result);
-  if (handle->joiners || handle->watchers) mt_wait_announce_end(vm, handle);
+  while (handle->joiners) {
+    Task *joiner = linked_task(handle->joiners);
+    link_remove(&joiner->link);
+    wake_with(scheduler, joiner, result);
+  }
+  if (handle->watchers) mt_wait_tell_watchers(vm, handle);
 }
 
 // Ends a task against its will. If it has anything left to do, it joins the age heap `unwinding`,
@@ -71,7 +76,7 @@ static bool strike(mt_vm *vm, Task *task, Status status, Link **unwinding) {
     age_heap_add(unwinding, task);
     return true;
   }
-  mt_scheduler_release(vm, task);
+  release_task(&vm->scheduler, &vm->heap, task);
   return false;
 }
 
@@ -99,7 +104,7 @@ static Link **below_nest_of(mt_vm *vm, const Task *task) {
 static void push_youngest_on_top(mt_vm *vm, Link **tasks) {
   Link *bottom = NULL;
   while (*tasks) {
-    Task *task = mt_age_heap_take(tasks);
+    Task *task = age_heap_take(tasks);
     if (!task_is(task, TASK_PINNED)) {
       push_urgent(&vm->scheduler, task);
       if (!bottom) bottom = &task->link;
@@ -140,7 +145,7 @@ void mt_ending_fail(mt_vm *vm, Task *task) {
   }
   mt_wait_abandon(vm, task);
   if (is_overdrawn(&vm->budget)) {
-    mt_scheduler_release(vm, task);
+    release_task(&vm->scheduler, &vm->heap, task);
   } else {
     task_set(task, TASK_UNWINDING);
     push_urgent(&vm->scheduler, task);
@@ -167,7 +172,7 @@ static bool give_first_turns(mt_vm *vm, Task *task) {
 }
 
 // True if the task has had to go on the urgent stack, to run its instruction again.
-static inline bool end_by_returning(mt_vm *vm, Task *task, Value result) {
+ALWAYS_INLINE bool end_by_returning(mt_vm *vm, Task *task, Value result) {
   if (task_is(task, TASK_ENDED)) return false;
   Link *unwinding = NULL;
   if (task_children(task) && give_first_turns(vm, task)) return true;
@@ -181,7 +186,7 @@ static inline bool end_by_returning(mt_vm *vm, Task *task, Value result) {
 }
 
 Value mt_ending_finish(mt_vm *vm, Task *task, Value result) {
-  if (!end_by_returning(vm, task, result)) mt_scheduler_release(vm, task);
+  if (!end_by_returning(vm, task, result)) release_task(&vm->scheduler, &vm->heap, task);
   return SWITCH_TASK;
 }
 

@@ -6,9 +6,8 @@
 #include "runtime/vm.h"
 #include "runtime/waiting.h"
 
-static void call_oldest_waiter(mt_vm *vm, Queue *queue) {
-  Task *task = mt_age_heap_take(&queue->waiters);
-  if (task) wake(&vm->scheduler, task);
+static inline void call_oldest_waiter(mt_vm *vm, Queue *queue) {
+  if (queue->waiters) wake(&vm->scheduler, age_heap_take(&queue->waiters));
 }
 
 void mt_wait_leave_queue(mt_vm *vm, Task *task) {
@@ -23,15 +22,9 @@ void mt_wait_leave_queue(mt_vm *vm, Task *task) {
 }
 
 static Value wait_for_item(mt_vm *vm, Task *task, Queue *queue) {
-  if (task->wait == WAIT_QUEUE) task->wait = WAIT_NONE;
-  if (array_length(&queue->items) > 0) return mt_array_remove(&vm->heap, &queue->items, 0);
+  if (array_length(&queue->items) > 0) return take_from_queue(&vm->heap, task, queue);
   if (!can_pause(task)) return mt_cannot_pause(vm);
-  if (task_is(task, TASK_FROZEN)) {
-    task->wait = WAIT_NONE; // It asks again when thawed.
-  } else {
-    block(task, WAIT_QUEUE);
-    age_heap_add(&queue->waiters, task);
-  }
+  wait_in_queue(task, queue);
   return SWITCH_TASK;
 }
 

@@ -194,7 +194,13 @@ static void note_chain_operands(Slot *slot, const Instruction *instruction) {
 
 // ---- Intrinsics and pairs
 
-static int single_routine(const Slot *slot) {
+static int single_routine(const Slot *slot, const Instruction *instruction) {
+  bool is_if = slot->plain == RUN_IF_EQUAL_B;
+  if ((is_if || slot->plain == RUN_UNLESS_EQUAL_B) &&
+      source_kind(instruction->operands[1]) == SOURCE_CONSTANT) {
+    if (is_number(*slot->value)) return is_if ? RUN_IF_NUMBER : RUN_UNLESS_NUMBER;
+    if (!is_string(*slot->value)) return is_if ? RUN_IF_SAME : RUN_UNLESS_SAME;
+  }
   switch (slot->plain << 16 | slot->b) {
 #define X(name, builtin, plain) \
   case RUN_##plain << 16 | BUILTIN_##builtin: return RUN_##name;
@@ -223,7 +229,7 @@ void mt_fuse(const mt_vm *vm, Function *function, const Code *code) {
   for (uint32_t i = function->length; i-- > 0;) {
     const Instruction *instruction = &code->instructions.items[i];
     Slot *slot = &function->slots[i];
-    Match best = {single_routine(slot), 1};
+    Match best = {single_routine(slot, instruction), 1};
     Match longer[3] = {{pair_routine(best.routine, following), 2}};
     following = best.routine;
 

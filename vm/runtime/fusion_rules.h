@@ -105,6 +105,7 @@ typedef enum {
   X(frame, frame, BUILTIN) \
   X(len, len, BUILTIN) \
   X(push, push, BUILTIN2) \
+  X(emit, emit, BUILTIN2) \
   X(min, min, BUILTIN2) \
   X(min_C, min, BUILTIN2_C) \
   X(min_D, min, BUILTIN2_D) \
@@ -112,12 +113,16 @@ typedef enum {
   X(max_C, max, BUILTIN2_C) \
   X(max_D, max, BUILTIN2_D)
 
+// For `==` and `!=` with a constant.
+#define CONSTANT_TESTS ROUTINE(IF_NUMBER) ROUTINE(UNLESS_NUMBER) ROUTINE(IF_SAME) ROUTINE(UNLESS_SAME)
+
 // A pair is two routines with no dispatch between them. The rules follow how values are used.
 #define THEN_PASSED(X, first) \
   X(first, MOVE) X(first, MOVE_B) X(first, CALL) X(first, CALL_GLOBAL) X(first, CALL_METHOD) \
   X(first, RETURN)
 #define THEN_TESTED(X, first) \
-  X(first, IF) X(first, UNLESS) X(first, IF_EQUAL_B) X(first, UNLESS_EQUAL_B) \
+  X(first, IF) X(first, UNLESS) X(first, IF_NUMBER) X(first, UNLESS_NUMBER) \
+  X(first, IF_SAME) X(first, UNLESS_SAME) X(first, UNLESS_EQUAL_B) \
   X(first, UNLESS_EQUAL) X(first, UNLESS_LESS) X(first, UNLESS_LESS_A) X(first, UNLESS_LESS_B)
 #define THEN_LOOKED_INTO(X, first) X(first, GET_FIELD) X(first, GET_INDEX) X(first, GET_INDEX_B)
 #define THEN_STORED(X, first) X(first, SET_INDEX) X(first, SET_FIELD) X(first, ADD)
@@ -139,10 +144,10 @@ typedef enum {
   THEN_LOOPING(X, SET_INDEX_C) THEN_LOOPING(X, YIELD_TO_TWIN) \
   X(GET_CAPTURE, GET_CELL) X(GET_CAPTURE, SET_CELL) X(GET_CAPTURE, ADD) X(GET_CELL, RETURN) \
   X(GET_CELL, ADD) X(ADD, SET_CELL) X(GET_FIELD, floor) X(GET_FIELD, sin) X(GET_FIELD, cos) \
-  X(UNLESS_LESS_B, RETURN) X(UNLESS_EQUAL_B, RETURN_A) X(REMAINDER, RETURN) \
+  X(UNLESS_LESS_B, RETURN) X(UNLESS_SAME, RETURN_A) X(REMAINDER, RETURN) \
   X(REMAINDER_B, RETURN) X(NEW, RETURN) X(MOVE, NEW) X(MOVE_B, NEW) X(MOVE, CLOSURE) \
   X(MOVE_B, RANGE_START) X(MOVE_B, REPEAT_START) X(MOVE_B, COUNT_START) X(ADD, YIELD) \
-  X(ADD_C, ADD_C) X(MULTIPLY, MULTIPLY)
+  X(ADD_C, ADD_C) X(MOVE, YIELD) X(MOVE, SPAWN) X(MULTIPLY, MULTIPLY)
 // clang-format on
 
 #define CHAIN_ROUTINE(start, step1, with1, step2, with2, end) \

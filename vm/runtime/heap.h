@@ -72,6 +72,11 @@ static inline void *new_object(Heap *heap, size_t size, ObjectKind kind, uint32_
   return object ? init_object(heap, object, kind, shape, count) : NULL;
 }
 
+// For an object that nothing refers to any more, unless the collector does.
+static inline void free_object_early(Heap *heap, void *object, size_t size) {
+  if (heap->phase != COLLECTOR_MARKING && size <= LARGEST_BLOCK) pool_give(&heap->objects, object);
+}
+
 static inline void *new_block(Heap *heap, size_t size) {
   return heap_take(heap, &heap->blocks, size);
 }

@@ -55,7 +55,9 @@
   task = *scheduler->cursor;                                                           \
   if (UNLIKELY(task->age >= scheduler->unrivalled_below || task->pass != heap->color)) \
     goto choose_task;                                                                  \
-  prefetch_task(scheduler->cursor++[READY_LOOKAHEAD]);                                 \
+  prefetch_task(scheduler->cursor[READY_LOOKAHEAD]);                                   \
+  prefetch_stack(scheduler);                                                           \
+  scheduler->cursor++;                                                                 \
   base = task->base
 
 #define TAKE_NEXT_TASK()  \

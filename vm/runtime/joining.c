@@ -6,7 +6,6 @@
 
 bool mt_wait_is_within(mt_vm *vm, const Task *task, const Handle *other) {
   if (task_is(task, TASK_ENDED)) task = mt_ending_living_ancestor(vm, task)->task;
-  // Ancestors are older, so the usual case, a parent that joins its child, needs no walk.
   while (task->age > other->task->age && !task_is(task, TASK_HOSTED)) {
     task = task_parent(task)->task;
     charge(&vm->budget, 1);
@@ -19,8 +18,9 @@ static inline Value check_awaited(mt_vm *vm, Task *task, Value awaited, const ch
   if (UNLIKELY(!is_handle(awaited)))
     return mt_fail(vm, "cannot %s %v: it is not a task", verb, awaited);
   Handle *handle = as_handle(awaited);
-  if (handle_is_alive(handle) && !task_is(task, TASK_HOSTED) &&
-      mt_wait_is_within(vm, task, handle)) {
+  // Ancestors are older, so the usual case, a parent that joins its child, needs no walk.
+  if (handle_is_alive(handle) && UNLIKELY(handle->task->age <= task->age) &&
+      !task_is(task, TASK_HOSTED) && mt_wait_is_within(vm, task, handle)) {
     return mt_fail(vm, "a task cannot %s %s", verb,
                    handle->task == task ? "itself" : "an ancestor");
   }
@@ -72,9 +72,11 @@ static void stop_watching(Watch *watch) {
   }
 }
 
-static void drop_watch(const mt_vm *vm, Task *task) {
-  task->wait = task->watch->earlier_wait;
-  task->due = task->watch->earlier_due + origin_of_due(vm, task);
+static void drop_watch(mt_vm *vm, Task *task) {
+  Watch *watch = task->watch;
+  task->wait = watch->earlier_wait;
+  task->due = watch->earlier_due + origin_of_due(vm, task);
+  free_object_early(&vm->heap, watch, sizeof(Watch) + watch->header.count * sizeof(Watched));
 }
 
 // Checks each, and counts the live ones.
@@ -112,8 +114,7 @@ Value mt_wait_join(mt_vm *vm, Task *task, Value joined) {
   Handle *handle = as_handle(joined);
   if (!handle_is_alive(handle)) return handle->value;
   if (UNLIKELY(!can_pause(task))) return mt_cannot_pause(vm);
-  block(task, WAIT_TASK);
-  link_push(&handle->joiners, &task->link);
+  start_joining(task, handle);
   return SWITCH_TASK;
 }
 
@@ -130,17 +131,13 @@ Value mt_wait_race(mt_vm *vm, Task *task, const Value *contestants, uint32_t cou
   while (watch->cancelled < watch->header.count) {
     if (mt_ending_cancel(vm, watch->watched[watch->cancelled++].handle)) return SWITCH_TASK;
   }
-  drop_watch(vm, task);
   assert(watch->winner);
-  return watch->winner->value;
+  Value result = watch->winner->value;
+  drop_watch(vm, task);
+  return result;
 }
 
-void mt_wait_announce_end(mt_vm *vm, Handle *handle) {
-  while (handle->joiners) {
-    Task *joiner = linked_task(handle->joiners);
-    link_remove(&joiner->link);
-    wake_with(&vm->scheduler, joiner, handle->value);
-  }
+void mt_wait_tell_watchers(mt_vm *vm, Handle *handle) {
   while (handle->watchers) {
     Watcher *watcher = OWNER_OF(handle->watchers, Watcher, link);
     if (watcher->subject->kind != OBJECT_WATCH) {

@@ -23,7 +23,7 @@ static inline void link_remove(Link *link) {
   link->back = NULL;
 }
 
-// `to` must be empty.
+// What `to` held is forgotten.
 static inline void link_move_all(Link **from, Link **to) {
   *to = *from;
   *from = NULL;

@@ -6,7 +6,7 @@
 
 static inline uint32_t map_length(const Map *map) { return map->header.count; }
 
-static inline bool is_map_key(Value key) {
+ALWAYS_INLINE bool is_map_key(Value key) {
   return !is_nil(key) && !is_same(key, NAN_VALUE) && !is_unset(key);
 }
 

@@ -98,7 +98,7 @@ ALWAYS_INLINE Task *task_for_call(mt_vm *vm, size_t size) {
   Task *task = vm->host.spare_task;
   if (LIKELY(task && size <= MOST_REGISTERS_INSIDE)) {
     vm->host.spare_task = NULL;
-    task->flags = vm->heap.color == 1 ? TASK_SCANNED_ODD : 0;
+    task->flags = scanned_flag(&vm->heap);
   } else {
     task = task_new(&vm->heap, LARGER(size, MOST_REGISTERS_INSIDE));
     if (!task) return NULL;

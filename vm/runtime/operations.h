@@ -170,10 +170,13 @@ enum { TURN_BITS = 52 };
 
 // How many whole k from 0 up are below `steps`, allowing for rounding.
 ALWAYS_INLINE Value turns_in(double steps) {
+  int64_t whole = whole_part(steps);
+  if (LIKELY((uint64_t)whole <= MOST_TURNS && !islessgreater((double)whole, steps)))
+    return (Value){(uint64_t)whole};
   steps -= 1e-9;
   if (UNLIKELY(!(steps > 0))) return (Value){0};
   if (UNLIKELY(steps >= (double)MOST_TURNS)) return (Value){MOST_TURNS};
-  int64_t whole = (int64_t)steps;
+  whole = (int64_t)steps;
   return (Value){(uint64_t)whole + ((double)whole < steps)};
 }
 

@@ -15,16 +15,22 @@ struct Batch {
 
 bool mt_roster_grow(Heap *heap, Batch **roster, uint32_t first_capacity);
 
-// Gives false if there is no memory.
-static inline bool roster_add(Heap *heap, Batch **roster, Task *task, uint32_t first_capacity) {
-  if (UNLIKELY(!*roster || (*roster)->count == (*roster)->capacity) &&
-      !mt_roster_grow(heap, roster, first_capacity)) {
-    return false;
-  }
+static inline bool roster_has_room(const Batch *newest) {
+  return newest && newest->count < newest->capacity;
+}
+
+static inline void roster_add_within(Batch **roster, Task *task) {
   Task **place = &(*roster)->tasks[(*roster)->count++];
   *place = task;
   task->enrolment = (Enrolment){roster, place};
   task_set(task, TASK_ENROLLED);
+}
+
+// Gives false if there is no memory.
+static inline bool roster_add(Heap *heap, Batch **roster, Task *task, uint32_t first_capacity) {
+  if (UNLIKELY(!roster_has_room(*roster)) && !mt_roster_grow(heap, roster, first_capacity))
+    return false;
+  roster_add_within(roster, task);
   return true;
 }
 

@@ -93,6 +93,12 @@
 #define DO_UNLESS_EQUAL_A EQUALITY(false, R(b), IN_MEMORY)
 #define DO_UNLESS_EQUAL_B EQUALITY(false, R(a), IN_MEMORY)
 
+// With a constant that is a number, or else nil or a bool.
+#define DO_IF_NUMBER     BRANCH(as_number(R(a)) == as_number(IN_MEMORY))
+#define DO_UNLESS_NUMBER BRANCH(as_number(R(a)) != as_number(IN_MEMORY))
+#define DO_IF_SAME       BRANCH(is_same(R(a), IN_MEMORY))
+#define DO_UNLESS_SAME   BRANCH(!is_same(R(a), IN_MEMORY))
+
 #define ORDER(op, left, right)                              \
   REQUIRE(!isunordered(as_number(left), as_number(right))); \
   BRANCH(order_jumps(OP_##op, as_number(left), as_number(right)))
@@ -289,6 +295,10 @@
 #define DO_len                                          \
   if (UNLIKELY(!untag(R(c), TAG_ARRAY, &object))) goto unfused; \
   R(a) = real_value(object->count)
+#define DO_emit                                         \
+  REQUIRE((is_signal(R(c)) || is_queue(R(c))) && heap->debt <= 0 && \
+          is_nil(mt_wait_emit(vm, R(c), R(d))));        \
+  R(a) = NIL
 #define DO_push                                         \
   REQUIRE(untag(R(c), TAG_ARRAY, &object) && object->count < ((Array *)object)->capacity); \
   array_add((Array *)object, R(d));                     \
@@ -306,11 +316,12 @@
   FIND_NEXT_TASK()
 #define DO_YIELD YIELD(); GO_PAYING(task->pc, 1)
 
-// For a pair. Tasks that follow each other are often at the same place, and then it falls through.
-#define DO_YIELD_TO_TWIN                                  \
-  YIELD();                                                \
+// For a pair. Tasks that follow each other are often at the same place. Then this falls through,
+// and the next task's code need not wait for its `pc` to be read.
+#define DO_YIELD_TO_TWIN                                    \
+  YIELD();                                                  \
   if (UNLIKELY(task->pc != pc)) { GO_PAYING(task->pc, 1); } \
-  if (UNLIKELY(--fuel < 0)) goto refuel;                  \
+  if (UNLIKELY(--fuel < 0)) goto refuel;                    \
   pc--
 
 #define DO_SPAWN          RESULT_OF(mt_spawn_child(vm, task)); pc += SPAWN_LENGTH - 1
@@ -326,8 +337,29 @@
 #define DO_SLEEP_A        REQUIRE_SET(); PAUSE(mt_wait_seconds(vm, task, IN_MEMORY))
 #define DO_SLEEP_FRAMES   PAUSE(mt_wait_frames(vm, task, R(a)))
 #define DO_SLEEP_FRAMES_A REQUIRE_SET(); PAUSE(mt_wait_frames(vm, task, IN_MEMORY))
-#define DO_JOIN           REQUIRE(!is_array(R(b))); PAUSE(mt_wait_join(vm, task, R(b))); R(a) = outcome
-#define DO_WAIT           PAUSE(mt_wait_event(vm, task, R(b))); R(a) = outcome
+#define SWITCH_AWAY() task->pc = pc; task->base = base; FIND_NEXT_TASK(); GO_PAYING(task->pc, 1)
+#define DO_JOIN                                                                  \
+  REQUIRE(untag(R(b), TAG_OTHER, &object) && object->kind == OBJECT_HANDLE);     \
+  if (handle_is_alive((Handle *)object)) {                                       \
+    REQUIRE(((Handle *)object)->task->age > task->age && can_pause(task));       \
+    start_joining(task, (Handle *)object);                                       \
+    SWITCH_AWAY();                                                               \
+  }                                                                              \
+  R(a) = ((Handle *)object)->value
+#define DO_WAIT                                                                  \
+  REQUIRE(untag(R(b), TAG_OTHER, &object) && can_pause(task));                   \
+  if (object->kind == OBJECT_SIGNAL) {                                           \
+    REQUIRE(roster_has_room(((Signal *)object)->waiters));                       \
+    roster_add_within(&((Signal *)object)->waiters, task);                       \
+    block(task, WAIT_SIGNAL);                                                    \
+    SWITCH_AWAY();                                                               \
+  }                                                                              \
+  REQUIRE(object->kind == OBJECT_QUEUE);                                         \
+  if (object->count == 0) {                                                      \
+    wait_in_queue(task, (Queue *)object);                                        \
+    SWITCH_AWAY();                                                               \
+  }                                                                              \
+  R(a) = take_from_queue(heap, task, (Queue *)object)
 #define DO_ENTER_DEFER    enter_defer(task, &R(a))
 #define DO_LEAVE_DEFER    leave_defer(task, &R(a))
 

@@ -10,7 +10,7 @@ enum { READY_PADDING = READY_LOOKAHEAD + 2 };
 
 static void set_ready_end(Scheduler *s, Task **end) {
   s->end = end;
-  *end = s->root;
+  for (int i = 0; i <= STACK_LOOKAHEAD; i++) end[i] = s->root;
 }
 
 bool mt_scheduler_reserve(mt_vm *vm, size_t size) {
@@ -22,11 +22,12 @@ bool mt_scheduler_reserve(mt_vm *vm, size_t size) {
   s->kept = s->ready.items + kept;
   s->cursor = s->ready.items + cursor;
   s->end = s->ready.items + end;
-  return LIST_RESERVE(&vm->memory, &s->woken, (size_t)s->ready.capacity);
+  if (!LIST_RESERVE(&vm->memory, &s->woken, (size_t)s->ready.capacity)) return false;
+  s->room = s->ready.capacity - READY_PADDING;
+  return true;
 }
 
-// Makes room for one more record.
-static NEVER_INLINE bool make_room(mt_vm *vm) {
+bool mt_scheduler_make_room(mt_vm *vm) {
   Scheduler *s = &vm->scheduler;
   // Tasks that have come and gone in this frame leave a gap. The running task keeps its place.
   if (s->cursor - s->kept > (s->end - s->ready.items) / 2 + 1) {
@@ -61,7 +62,7 @@ bool mt_scheduler_init(mt_vm *vm) {
   if (!root || !LIST_RESERVE(&vm->memory, &vm->scheduler.ready, 64)) return false;
   vm->scheduler.next_age = 1;
   start_with_root(&vm->scheduler, root);
-  return make_room(vm);
+  return mt_scheduler_make_room(vm);
 }
 
 void mt_scheduler_free(mt_vm *vm) {
@@ -69,64 +70,11 @@ void mt_scheduler_free(mt_vm *vm) {
   LIST_FREE(&vm->memory, &vm->scheduler.woken);
 }
 
-static inline void count_task(Scheduler *s) {
-  s->record_count++;
-  s->live_count++;
-  s->peak_count = LARGER(s->peak_count, s->live_count);
-}
-
-static inline void append_ready(mt_vm *vm, Task *youngest) {
-  youngest->pass = vm->heap.color;
-  *vm->scheduler.end = youngest;
-  set_ready_end(&vm->scheduler, vm->scheduler.end + 1);
-}
-
-Task *mt_scheduler_add(mt_vm *vm, Handle *parent, size_t size) {
-  Scheduler *s = &vm->scheduler;
-  size_t entries = LARGER(s->record_count, (size_t)(s->end - s->ready.items));
-  if (UNLIKELY(entries + READY_PADDING >= SMALLER(s->ready.capacity, s->woken.capacity)) &&
-      !make_room(vm)) {
-    return NULL;
-  }
-  Task *task = task_new(&vm->heap, size);
-  if (!task) return NULL;
-  task->kin = parent;
-  task->age = s->next_age++;
-  link_push(&parent->children, &task->sibling);
-  count_task(s);
-
-  if (UNLIKELY(task_is(parent->task, TASK_FROZEN))) {
-    task_set(task, TASK_FROZEN);
-  } else {
-    append_ready(vm, task);
-  }
-  return task;
-}
-
-static void free_if_forgotten(mt_vm *vm, Task *task) {
-  if ((task->flags & (TASK_RELEASED | TASK_IN_READY | TASK_IN_WOKEN)) != TASK_RELEASED) return;
-  vm->scheduler.record_count--;
-  pool_give(&vm->heap.tasks, task);
-}
-
-void mt_scheduler_release(mt_vm *vm, Task *task) {
-  if (task_is(task, TASK_SPILLED)) mt_task_drop_stack(&vm->heap, task);
-  if (task_handle(task)) task->kin->task = NULL;
-  task_set(task, TASK_RELEASED);
-  // So that spawning and cancelling in a loop takes no memory.
-  Scheduler *s = &vm->scheduler;
-  if (task_is(task, TASK_IN_READY) && s->end > s->cursor && s->end[-1] == task) {
-    task_clear(task, TASK_IN_READY);
-    set_ready_end(s, s->end - 1);
-  }
-  free_if_forgotten(vm, task);
-}
-
 // Drops one of the task's entries, and says whether it is ready.
 static inline bool claim_entry(mt_vm *vm, Task *task, TaskFlag entry) {
   task_clear(task, entry);
   if (LIKELY(!task_is(task, TASK_BLOCKED | TASK_FROZEN | TASK_ENDED))) return true;
-  free_if_forgotten(vm, task);
+  free_if_forgotten(&vm->scheduler, &vm->heap, task);
   return false;
 }
 
@@ -161,7 +109,7 @@ void mt_scheduler_adopt(mt_vm *vm, Task *youngest) {
   if (youngest->wait == WAIT_FRAMES && youngest->due == vm->clock.frame + 1)
     task_clear(youngest, TASK_BLOCKED);
   if (!task_is(youngest, TASK_BLOCKED)) {
-    append_ready(vm, youngest);
+    append_ready(&vm->scheduler, &vm->heap, youngest);
   } else if (has_timer(youngest)) {
     mt_timers_add(vm, youngest);
   }

@@ -30,14 +30,14 @@ typedef struct {
   bool is_heap;
 } WokenList;
 
-enum { READY_LOOKAHEAD = 8 };
+enum { READY_LOOKAHEAD = 8, STACK_LOOKAHEAD = 4 };
 
 typedef struct {
   Task **cursor; // the next to run in this frame
   Task **kept;   // where the next to yield goes
   // The array's next task runs with no more ado if it is older than this and has a pass.
   uint64_t unrivalled_below;
-  Task **end;         // holds the root, which has no pass
+  Task **end;         // This and the next few hold the root, which has no pass.
   LIST(Task *) ready; // its count is not used
   WokenList woken;
   Link *urgent;
@@ -46,17 +46,15 @@ typedef struct {
   Task *running;
   Task *root;
   uint64_t next_age;
+  size_t room; // for records, and for entries in the ready array
   size_t live_count, record_count, peak_count;
 } Scheduler;
 
 bool mt_scheduler_init(mt_vm *vm);
 void mt_scheduler_free(mt_vm *vm);
 
-// Makes a ready task, with room for `size` registers and no `pc` yet; or NULL. The parent is alive.
-Task *mt_scheduler_add(mt_vm *vm, Handle *parent, size_t size);
-
-// Frees the record of an ended task, now or when its last entry is dropped.
-void mt_scheduler_release(mt_vm *vm, Task *task);
+// For one more record.
+bool mt_scheduler_make_room(mt_vm *vm);
 
 // For restoring, between frames: make a new root and room for `size` records, which may fail. Then
 // drop every task for that root, and adopt its descendants, oldest first.
@@ -78,10 +76,67 @@ static inline bool scheduler_has_entries(const Scheduler *scheduler) {
   return scheduler->end > scheduler->ready.items || scheduler->woken.count > 0 || scheduler->urgent;
 }
 
+// A task's record has been fetched by now, so its stack can be, in case that lies elsewhere.
+ALWAYS_INLINE void prefetch_stack(const Scheduler *scheduler) {
+  PREFETCH(scheduler->cursor[STACK_LOOKAHEAD]->base);
+}
+
 // Must come before anything is done to a task that may have a pass.
 static inline void take_pass(Scheduler *scheduler, Task *task) {
   if (task->pass && task != scheduler->running) task_set(task, TASK_IN_READY);
   task->pass = 0;
+}
+
+static inline void count_task(Scheduler *s) {
+  s->record_count++;
+  s->live_count++;
+  s->peak_count = LARGER(s->peak_count, s->live_count);
+}
+
+static inline void append_ready(Scheduler *s, const Heap *heap, Task *youngest) {
+  youngest->pass = heap->color;
+  *s->end++ = youngest;
+  s->end[STACK_LOOKAHEAD] = s->root;
+}
+
+static inline bool scheduler_has_room(const Scheduler *s) {
+  return s->record_count < s->room && s->end < s->ready.items + s->room;
+}
+
+// Makes a ready task, with room for `size` registers and no `pc` yet; or NULL. The parent is alive,
+// and the scheduler has room.
+ALWAYS_INLINE Task *add_task(Scheduler *s, Heap *heap, Handle *parent, size_t size) {
+  Task *task = task_new(heap, size);
+  if (!task) return NULL;
+  task->kin = parent;
+  task->age = s->next_age++;
+  link_push(&parent->children, &task->sibling);
+  count_task(s);
+  if (UNLIKELY(task_is(parent->task, TASK_FROZEN))) {
+    task_set(task, TASK_FROZEN);
+  } else {
+    append_ready(s, heap, task);
+  }
+  return task;
+}
+
+static inline void free_if_forgotten(Scheduler *s, Heap *heap, Task *task) {
+  if ((task->flags & (TASK_RELEASED | TASK_IN_READY | TASK_IN_WOKEN)) != TASK_RELEASED) return;
+  s->record_count--;
+  pool_give(&heap->tasks, task);
+}
+
+// Frees the record of an ended task, now or when its last entry is dropped.
+ALWAYS_INLINE void release_task(Scheduler *s, Heap *heap, Task *task) {
+  if (UNLIKELY(task_is(task, TASK_SPILLED))) mt_task_drop_stack(heap, task);
+  if (task_handle(task)) task->kin->task = NULL;
+  task_set(task, TASK_RELEASED);
+  // So that spawning and cancelling in a loop takes no memory.
+  if (UNLIKELY(task_is(task, TASK_IN_READY)) && s->end > s->cursor && s->end[-1] == task) {
+    task_clear(task, TASK_IN_READY);
+    *--s->end = s->root;
+  }
+  free_if_forgotten(s, heap, task);
 }
 
 // The running task is to wait.

@@ -15,13 +15,14 @@ static int64_t present_for(const Clock *clock, const Task *task) {
 }
 
 // Only the sleep's length is kept while the task is frozen.
-static inline Value sleep_for(mt_vm *vm, Task *task, Wait wait, int64_t length) {
+ALWAYS_INLINE Value sleep_for(mt_vm *vm, Task *task, Wait wait, int64_t length) {
   if (UNLIKELY(!can_pause(task))) return mt_cannot_pause(vm);
   block(task, wait);
   task->due = length;
   if (has_timer(task) && !task_is(task, TASK_FROZEN)) {
     task->due += present_for(&vm->clock, task);
-    mt_timers_add(vm, task);
+    Wheel *wheel = wait == WAIT_FRAMES ? &vm->timers.frames : &vm->timers.seconds;
+    if (!timers_add_quickly(wheel, task)) mt_timers_add(vm, task);
   }
   task->pc++;
   return SWITCH_TASK;

@@ -19,7 +19,8 @@
   IF_SOURCE(a)(name##_A) IF_SOURCE(b)(name##_B) IF_SOURCE(c)(name##_C) IF_SOURCE(d)(name##_D)
 
 // These expand the macro ROUTINE for routines of the interpreter. The plain ones come first.
-#define SINGLE_ROUTINES OPCODES(ROUTINES_OF) ROUTINE(RETURN_TO_HOST) INTRINSICS(INTRINSIC_ROUTINE)
+#define SINGLE_ROUTINES \
+  OPCODES(ROUTINES_OF) ROUTINE(RETURN_TO_HOST) INTRINSICS(INTRINSIC_ROUTINE) CONSTANT_TESTS
 #define ALL_ROUTINES SINGLE_ROUTINES PAIRS(PAIR_ROUTINE) CHAINS(CHAIN_ROUTINE)
 
 typedef enum {
@@ -40,8 +41,11 @@ typedef uint16_t RoutineAddress;
 typedef struct Slot {
   RoutineAddress routine; // the plain one, or one that also does the work of the next few slots
   uint16_t a, b, c;
-  uint8_t plain;     // the Routine for this instruction alone
-  uint8_t jump_cost; // 1 if it goes backward
+  uint8_t plain; // the Routine for this instruction alone
+  union {
+    uint8_t jump_cost; // 1 if it goes backward
+    bool gives_handle; // of a spawn: whether anything reads its result
+  };
   union {
     int32_t jump; // in bytes
     uint16_t d;

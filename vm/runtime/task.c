@@ -103,7 +103,7 @@ static Link *join_first_two(Link **trees) {
 }
 
 // Leaves the list with one tree, by pairing the trees and then joining the pairs from the last.
-static void pair_up(Link **trees) {
+void mt_age_heap_pair_up(Link **trees) {
   if (!*trees || !(*trees)->next) return;
   Link *pairs = NULL;
   while (*trees) link_push(&pairs, join_first_two(trees));
@@ -112,17 +112,9 @@ static void pair_up(Link **trees) {
 }
 
 void mt_age_heap_remove(Task *task) {
-  pair_up(&task->followers);
+  mt_age_heap_pair_up(&task->followers);
   Link **place = task->link.back;
   link_remove(&task->link);
   if (task->followers) link_push(place, task->followers);
   task->followers = NULL;
-}
-
-Task *mt_age_heap_take(Link **heap) {
-  pair_up(heap);
-  if (!*heap) return NULL;
-  Task *oldest = linked_task(*heap);
-  mt_age_heap_remove(oldest);
-  return oldest;
 }

@@ -92,7 +92,7 @@ ALWAYS_INLINE void prefetch_task(const Task *task) {
 
 ALWAYS_INLINE void prefetch_waiter(const Task *task) {
   PREFETCH(&task->link.back);
-  PREFETCH(&task->flags);
+  PREFETCH(&task->registers[1]);
 }
 
 static inline Task *linked_task(Link *link) { return OWNER_OF(link, Task, link); }
@@ -117,6 +117,11 @@ static inline bool handle_is_alive(const Handle *handle) {
 static inline mt_status handle_status(const Handle *handle) {
   if (!handle_is_alive(handle)) return (mt_status)(MT_DONE + handle->header.shape - STATUS_DONE);
   return task_is(handle->task, TASK_FROZEN) ? MT_PAUSED : MT_RUNNING;
+}
+
+// Of a task that has been scanned in this cycle.
+static inline uint16_t scanned_flag(const Heap *heap) {
+  return (heap->color & 1) * TASK_SCANNED_ODD;
 }
 
 static inline uint8_t scanned_color(const Task *task) {
@@ -200,7 +205,7 @@ ALWAYS_INLINE Task *task_new(Heap *heap, size_t size) {
   task->due = 0;
   task->pass = 0;
   task->wait = WAIT_START;
-  task->flags = heap->color == 1 ? TASK_SCANNED_ODD : 0;
+  task->flags = scanned_flag(heap);
   task->base = task->registers;
   set_stack_end(task, task->registers, size);
   return UNLIKELY(spills) ? mt_task_spill_new(heap, task, size) : task;
@@ -251,7 +256,15 @@ static inline void age_heap_add(Link **heap, Task *task) {
 
 void mt_age_heap_remove(Task *task);
 
-// Removes the oldest task and gives it; or NULL.
-Task *mt_age_heap_take(Link **heap);
+void mt_age_heap_pair_up(Link **trees);
+
+// Removes the oldest task and gives it. The heap is not empty.
+static inline Task *age_heap_take(Link **heap) {
+  if ((*heap)->next) mt_age_heap_pair_up(heap);
+  Task *oldest = linked_task(*heap);
+  oldest->link.back = NULL;
+  link_move_all(&oldest->followers, heap);
+  return oldest;
+}
 
 #endif

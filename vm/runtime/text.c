@@ -127,13 +127,15 @@ Value mt_string_slice(mt_vm *vm, String *string, uint32_t from, uint32_t to) {
   uint32_t length = to - from;
   if (length == string->length) return tagged_value(TAG_STRING, string);
   if (string->length != string_size(string)) {
-    if (string_is_long(string) &&
-        !find_stops(&vm->heap, ((LongString *)string)->store, to / CODE_POINTS_PER_STOP + 1)) {
+    bool to_end = to == string->length;
+    uint32_t stops = (to_end ? from : to) / CODE_POINTS_PER_STOP + 1;
+    if (string_is_long(string) && !find_stops(&vm->heap, ((LongString *)string)->store, stops)) {
       return NO_MEMORY;
     }
     from = offset_of(string, from);
-    to = length < CODE_POINTS_PER_STOP ? skip_code_points(string_bytes(string), from, length)
-                                       : offset_of(string, to);
+    to = to_end                          ? string_size(string)
+         : length < CODE_POINTS_PER_STOP ? skip_code_points(string_bytes(string), from, length)
+                                         : offset_of(string, to);
   }
   return copy_text(vm, (Text){string_bytes(string) + from, to - from}, length);
 }

@@ -2,17 +2,6 @@
 
 #include "runtime/vm.h"
 
-enum { FIRST_TIMER_BATCH = 14 };
-
-static int64_t frames_covering(int64_t ticks) {
-  return (ticks + TICKS_PER_FRAME - 1) / TICKS_PER_FRAME;
-}
-
-// The frame in which a timer is due, if all steps are nominal.
-static int64_t timer_frame(const Task *task) {
-  return task->wait == WAIT_FRAMES ? task->due : frames_covering(task->due - FORGIVEN_TICKS);
-}
-
 static bool timer_is_due(const Task *task, const Clock *clock) {
   return task->due <= (task->wait == WAIT_FRAMES ? clock->frame : clock->now + FORGIVEN_TICKS);
 }

@@ -6,6 +6,7 @@
 #include "runtime/clock.h"
 #include "runtime/roster.h"
 
+enum { FIRST_TIMER_BATCH = 14 };
 enum { WHEEL_LEVELS = 3, WHEEL_LEVEL_BITS = 8, WHEEL_SLOTS = 2 << WHEEL_LEVEL_BITS };
 
 // A slot of level 0 is a frame, and one of each further level is 256 of the level below. A level
@@ -26,11 +27,30 @@ static inline bool has_timer(const Task *task) {
   return task->wait == WAIT_FRAMES || task->wait == WAIT_SECONDS;
 }
 
+static inline int64_t frames_covering(int64_t ticks) {
+  return (ticks + TICKS_PER_FRAME - 1) / TICKS_PER_FRAME;
+}
+
+// The frame in which a timer is due, if all steps are nominal.
+static inline int64_t timer_frame(const Task *task) {
+  return task->wait == WAIT_FRAMES ? task->due : frames_covering(task->due - FORGIVEN_TICKS);
+}
+
 // Forgets every timer, and starts again from the clock as it now is.
 void mt_timers_restart(mt_vm *vm);
 
 // The task has a timer. It leaves by `stop_waiting`.
 void mt_timers_add(mt_vm *vm, Task *task);
+
+// The same for the usual case: a task due within the first level, in a slot that has room.
+ALWAYS_INLINE bool timers_add_quickly(Wheel *wheel, Task *task) {
+  int64_t frame = timer_frame(task);
+  Batch **slot = &wheel->slots[0][(uint64_t)frame % WHEEL_SLOTS];
+  if ((uint64_t)(frame - wheel->now - 1) >= WHEEL_SLOTS - 1 || !roster_has_room(*slot))
+    return false;
+  roster_add_within(slot, task);
+  return true;
+}
 
 // Catches up with the clock, and wakes the tasks that are due.
 void mt_timers_advance(mt_vm *vm);

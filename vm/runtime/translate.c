@@ -63,6 +63,9 @@ void mt_translate(const mt_vm *vm, Function *function, const Code *code) {
   for (uint32_t i = 0; i < function->length; i++) {
     Slot *slot = &function->slots[i];
     translate_instruction(function->program, &code->instructions.items[i], i, slot);
+    if (mt_opcodes[code->instructions.items[i].op].flow == FLOW_SPAWN) {
+      slot->gives_handle = is_live(function->liveness, i + SPAWN_LENGTH, slot->a);
+    }
     slot->routine = routine_address(vm, slot->plain);
   }
 }

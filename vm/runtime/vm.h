@@ -63,6 +63,12 @@ static inline const StructType *struct_of(const mt_vm *vm, Value instance) {
   return &vm->names.structs.items[shape_of(instance)];
 }
 
+// Makes a ready task, as `add_task` does.
+ALWAYS_INLINE Task *start_task(mt_vm *vm, Handle *parent, size_t size) {
+  if (UNLIKELY(!scheduler_has_room(&vm->scheduler)) && !mt_scheduler_make_room(vm)) return NULL;
+  return add_task(&vm->scheduler, &vm->heap, parent, size);
+}
+
 // The host is to hear of this watcher's subject once the urgent stack is empty.
 static inline void post_notice(mt_vm *vm, Watcher *watcher) {
   if (watcher->link.back) link_remove(&watcher->link);

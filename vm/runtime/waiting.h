@@ -3,6 +3,7 @@
 #ifndef MT_RUNTIME_WAITING_H
 #define MT_RUNTIME_WAITING_H
 
+#include "runtime/array.h"
 #include "runtime/roster.h"
 #include "runtime/scheduler.h"
 
@@ -30,6 +31,11 @@ Value mt_wait_children(mt_vm *vm, Task *task);
 
 // Whether a task is the live task `other`, or one of its descendants.
 bool mt_wait_is_within(mt_vm *vm, const Task *task, const Handle *other);
+
+static inline void start_joining(Task *task, Handle *joined) {
+  block(task, WAIT_TASK);
+  link_push(&joined->joiners, &task->link);
+}
 
 // `join t` and `join [t, u]`.
 Value mt_wait_join(mt_vm *vm, Task *task, Value joined);
@@ -62,12 +68,29 @@ static inline Value new_queue(Heap *heap) {
   return new_value(TAG_OTHER, queue);
 }
 
+// The queue is not empty.
+static inline Value take_from_queue(Heap *heap, Task *task, Queue *queue) {
+  if (task->wait == WAIT_QUEUE) task->wait = WAIT_NONE;
+  Value item = array_shift(heap, &queue->items);
+  if (array_length(&queue->items) == 0) array_rewind(&queue->items);
+  return item;
+}
+
+static inline void wait_in_queue(Task *task, Queue *queue) {
+  if (UNLIKELY(task_is(task, TASK_FROZEN))) {
+    task->wait = WAIT_NONE; // It asks again when thawed.
+  } else {
+    block(task, WAIT_QUEUE);
+    age_heap_add(&queue->waiters, task);
+  }
+}
+
 // `wait` and `emit`, on a signal or a queue.
 Value mt_wait_event(mt_vm *vm, Task *task, Value source);
 Value mt_wait_emit(mt_vm *vm, Value source, Value item);
 
-// Tells those who wait for this task that it has ended.
-void mt_wait_announce_end(mt_vm *vm, Handle *handle);
+// The task has ended.
+void mt_wait_tell_watchers(mt_vm *vm, Handle *handle);
 
 // Takes a task that is ending out of whatever it waits in.
 void mt_wait_abandon(mt_vm *vm, Task *task);

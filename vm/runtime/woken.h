@@ -29,15 +29,15 @@ static inline Task *woken_take(WokenList *woken) {
 ALWAYS_INLINE Task *take_next_woken(mt_vm *vm) {
   Scheduler *s = &vm->scheduler;
   WokenList *woken = &s->woken;
-  if (woken->count == 0 || s->urgent || vm->host.notices) return NULL;
-  if (woken->settled < woken->count) mt_woken_settle(woken);
+  if (woken->count == 0 || UNLIKELY((uintptr_t)s->urgent | (uintptr_t)vm->host.notices))
+    return NULL;
+  if (woken->settled < woken->count && woken->count > 1) mt_woken_settle(woken);
   const Woken *oldest = &woken->items[woken->first];
   Task *task = oldest->task;
-  int unusual = TASK_BLOCKED | TASK_FROZEN | TASK_ENDED;
-  if (task_is(task, unusual) || scanned_color(task) != vm->heap.color ||
-      (s->cursor < s->end && (*s->cursor)->age < oldest->age)) {
+  int state = task->flags & (TASK_BLOCKED | TASK_FROZEN | TASK_ENDED | TASK_SCANNED_ODD);
+  if (UNLIKELY(state != scanned_flag(&vm->heap)) ||
+      ((*s->cursor)->age < oldest->age && s->cursor < s->end))
     return NULL;
-  }
   task_clear(task, TASK_IN_WOKEN);
   woken_take(woken);
   if (woken->count == 0 && !is_overdrawn(&vm->budget)) s->unrivalled_below = UINT64_MAX;
