@@ -1,4 +1,5 @@
 // Collects errors and warnings from every stage, and reports them at the end, in source order.
+#include "base/float_mode.h"
 #include "base/utf8.h"
 #include "compiler/compiler.h"
 
@@ -91,5 +92,6 @@ void mt_diagnostics_report(Compiler *c) {
   for (uint32_t i = 0; c->options->report && i < c->diagnostics.count; i++) {
     mt_diagnostic diagnostic = describe_diagnostic(&c->diagnostics.items[i]);
     c->options->report(c->options->user, &diagnostic);
+    float_mode_reset();
   }
 }

@@ -1,4 +1,5 @@
 // Finds a program's files, makes their text plain UTF-8 with LF line ends, and has them parsed.
+#include "base/float_mode.h"
 #include "base/utf8.h"
 #include "compiler/parser.h"
 
@@ -174,6 +175,7 @@ static File *fetch_import(Compiler *c, const File *importer, const Node *import,
   const char *problem = c->options->import
                             ? c->options->import(c->options->user, &source, is_module)
                             : "this host does not supply imports";
+  float_mode_reset();
   if (problem) {
     Diagnostic *error = mt_diagnose(c, DIAGNOSTIC_ERROR, importer, node_span(import->left),
                                     "cannot import '%s': %s", path->bytes, problem);

@@ -185,7 +185,7 @@ mt_result mt_release(mt_vm *vm, const char *struct_name, uint64_t id) {
   if (!shape) return MT_ERROR_NOT_FOUND;
   HostObject *object = mt_object_find(vm, shape, id);
   if (!object)
-    return REFUSAL(vm, MT_ERROR_NOT_FOUND, "there is no `%s` with id %n", struct_name, (double)id);
+    return REFUSAL(vm, MT_ERROR_NOT_FOUND, "there is no `%s` with id %u", struct_name, id);
   FloatMode mode;
   float_mode_enter(&mode);
   mt_nest_release(vm, object);

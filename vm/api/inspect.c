@@ -42,10 +42,14 @@ mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *
   if (is_busy(vm)) return REFUSAL(vm, MT_ERROR_STATE, "this cannot be done from within a callback");
   // No script can run now, so no task can end.
   vm->host.nest_depth = MT_MAX_NESTING;
+  FloatMode mode;
+  float_mode_enter(&mode);
   size_t depth = 0;
   for (Task *task = oldest_child(vm->scheduler.root); task;) {
+    Callback callback = mt_callback_start(vm);
     visit(user, &(mt_task_info){depth, place_of_task(task), waiting_for(task),
                                 task_is(task, TASK_FROZEN)});
+    mt_callback_end(vm, callback, NIL);
     if (task_children(task)) {
       task = oldest_child(task);
       depth++;
@@ -54,6 +58,7 @@ mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *
     for (; depth > 0 && !next_younger_sibling(task); depth--) task = task_parent(task)->task;
     task = next_younger_sibling(task);
   }
+  float_mode_leave(&mode);
   vm->host.nest_depth = 0;
   mt_api_take_notices(vm);
   return MT_OK;

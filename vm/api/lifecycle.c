@@ -5,12 +5,16 @@ mt_config mt_default_config(void) {
   return (mt_config){.memory_limit = (size_t)1 << 30, .budget = 500000000, .frame_rate = 60};
 }
 
+static bool is_valid_config(const mt_config *config) {
+  return is_frame_rate(config->frame_rate) &&
+         config->arg_count >= 0;
+}
+
 mt_vm *mt_new(const mt_config *config) {
   mt_config chosen = config ? *config : mt_default_config();
-  if (!is_frame_rate(chosen.frame_rate) || chosen.arg_count < 0) return NULL;
   FloatMode mode;
   float_mode_enter(&mode);
-  mt_vm *vm = mt_vm_new(&chosen, mt_library);
+  mt_vm *vm = is_valid_config(&chosen) ? mt_vm_new(&chosen, mt_library) : NULL;
   float_mode_leave(&mode);
   return vm;
 }
@@ -47,7 +51,10 @@ mt_result mt_load(mt_vm *vm, const void *bytecode, size_t size) {
   if (vm->program) return REFUSAL(vm, MT_ERROR_STATE, "the VM already has a program");
   if (!bytecode) return REFUSAL(vm, MT_ERROR_VALUE, "the bytecode is NULL");
   Value outcome;
+  FloatMode mode;
+  float_mode_enter(&mode);
   WITH_MEMORY(vm, outcome, load_program(vm, (Text){bytecode, size}));
+  float_mode_leave(&mode);
   return mt_check(lend(vm, outcome));
 }
 

@@ -28,10 +28,13 @@ mt_value mt_api_builtin(mt_vm *vm, Builtin builtin, const mt_value *held, int co
 
 mt_type mt_type_of(mt_vm *vm, mt_value value) { return mt_host_type_of(take_back(vm, value)); }
 
+static Value compare_for_host(mt_vm *vm, const Value *args, int count) {
+  (void)vm, (void)count;
+  return bool_value(values_equal(args[0], args[1]));
+}
+
 bool mt_equal(mt_vm *vm, mt_value a, mt_value b) {
-  Value values[2];
-  return !is_error(take_back_all(vm, (mt_value[]){a, b}, 2, values)) &&
-         values_equal(values[0], values[1]);
+  return mt_to_bool(mt_api_apply(vm, compare_for_host, (mt_value[]){a, b}, 2));
 }
 
 mt_value mt_keep(mt_vm *vm, mt_value value) {

@@ -1,5 +1,6 @@
 #include "runtime/failure.h"
 
+#include "base/float_mode.h"
 #include "base/number_text.h"
 #include "base/utf8.h"
 #include "runtime/natives.h"
@@ -7,6 +8,7 @@
 #include "runtime/text.h"
 #include "runtime/vm.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 
 enum { MOST_CALLS_REPORTED = 48, MOST_SPAWNS_REPORTED = 16, LONGEST_QUOTE = 40 };
@@ -40,6 +42,8 @@ Value mt_fail(mt_vm *vm, const char *format, ...) {
   Buffer *out = &vm->message;
   char digits[NUMBER_TEXT_SIZE];
   buffer_clear(out);
+  FloatMode mode; // Any function of the API may refuse a number.
+  float_mode_enter(&mode);
   va_list arguments;
   va_start(arguments, format);
   for (; *format; format++) {
@@ -47,18 +51,20 @@ Value mt_fail(mt_vm *vm, const char *format, ...) {
     case 's': buffer_add_text(out, text_of(va_arg(arguments, const char *))); break;
     case 't': buffer_add_text(out, va_arg(arguments, Text)); break;
     case 'd': buffer_add_text(out, mt_number_format(va_arg(arguments, int), digits)); break;
+    case 'u': mt_buffer_printf(out, "%" PRIu64, va_arg(arguments, uint64_t)); break;
     case 'n': buffer_add_text(out, mt_number_format(va_arg(arguments, double), digits)); break;
     case 'v': describe(vm, out, va_arg(arguments, Value)); break;
     default: buffer_add_byte(out, (uint8_t)*format);
     }
   }
   va_end(arguments);
+  float_mode_leave(&mode);
   return FAILED;
 }
 
 Value mt_fail_for_memory(mt_vm *vm) {
   if (vm->config.memory_limit == 0) return mt_fail(vm, "out of memory");
-  return mt_fail(vm, "out of memory: the limit is %n bytes", (double)vm->config.memory_limit);
+  return mt_fail(vm, "out of memory: the limit is %u bytes", (uint64_t)vm->config.memory_limit);
 }
 
 Value mt_fail_for_budget(mt_vm *vm) {

@@ -98,11 +98,12 @@ static void forget_ticket(mt_vm *vm, Ticket *ticket) {
 }
 
 mt_result mt_native_wake(mt_vm *vm, mt_ticket number, Value result) {
-  const MapEntry *entry = mt_map_find(&vm->heap, vm->host.tickets, real_value((double)number));
+  const MapEntry *entry = number <= vm->host.last_ticket
+                              ? mt_map_find(&vm->heap, vm->host.tickets, real_value((double)number))
+                              : NULL;
   Ticket *ticket = entry ? as_pointer(entry->item) : NULL;
   if (!ticket || !handle_is_alive(ticket->handle)) {
-    return mt_check(
-        REFUSE(vm, MT_ERROR_NOT_FOUND, "no task is parked with ticket %n", (double)number));
+    return mt_check(REFUSE(vm, MT_ERROR_NOT_FOUND, "no task is parked with ticket %u", number));
   }
   forget_ticket(vm, ticket);
   wake_with(&vm->scheduler, ticket->handle->task, result);
