@@ -46,10 +46,10 @@ mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *
   float_mode_enter(&mode);
   size_t depth = 0;
   for (Task *task = oldest_child(vm->scheduler.root); task;) {
-    Callback callback = mt_callback_start(vm);
+    Callback callback = start_callback(vm, NULL);
     visit(user, &(mt_task_info){depth, place_of_task(task), waiting_for(task),
                                 task_is(task, TASK_FROZEN)});
-    mt_callback_end(vm, callback, NIL);
+    end_callback(vm, callback, NIL);
     if (task_children(task)) {
       task = oldest_child(task);
       depth++;

@@ -190,6 +190,7 @@ static void shade_roots(mt_vm *vm) {
   shade_object(heap, vm->args);
   shade_object(heap, host->kept);
   shade_object(heap, host->tickets);
+  shade_value(heap, host->early_result);
   shade_object(heap, host->objects);
   for (uint32_t i = 0; i < host->loans.count; i++) shade_value(heap, host->loans.items[i].value);
   for (const Nest *nest = host->nest; nest; nest = nest->outer) shade_value(heap, nest->result);

@@ -141,7 +141,10 @@ Value mt_failure_report(mt_vm *vm, Task *task) {
   Buffer message = vm->message;
   vm->message = (Buffer){.memory = &vm->memory};
   Callback callback = start_callback(vm, vm->scheduler.running);
+  bool was_reporting = vm->host.is_reporting;
+  vm->host.is_reporting = true;
   vm->config.error(vm->config.user, &error);
+  vm->host.is_reporting = was_reporting;
   mt_buffer_free(&vm->message);
   vm->message = message;
   return end_callback(vm, callback, FAILED);

@@ -33,6 +33,8 @@ typedef struct {
 
   Map *tickets; // by number
   uint64_t last_ticket;
+  Value early_result;         // of a task that was woken before its native returned
+  bool is_reporting;          // the running task is in the error callback, not in a native
   Array *objects;             // those that are not yet dead
   LIST(HostObject *) buckets; // those that are live, by struct and id; the count is a power of 2
   Link *notices;              // tickets and owned objects whose tasks have ended, by Watcher.link

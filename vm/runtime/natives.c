@@ -13,16 +13,17 @@ Value mt_callback_give_way(mt_vm *vm, Callback callback, Value result) {
     push_urgent(&vm->scheduler, task);
     return SWITCH_TASK;
   }
-  bool was_parked = task_is(task, TASK_BLOCKED) || task->pc != callback.pc;
-  bool was_frozen = task->flags & ~callback.flags & TASK_FROZEN && can_pause(task);
-  if (is_interruption(result) || (!was_parked && !was_frozen)) return result;
-  if (!was_parked) {
-    task->base[task->pc->a] = result;
-    task->pc++;
-    if (task->wait == WAIT_START) task->wait = WAIT_NONE;
-  } else if (!task_is(task, TASK_BLOCKED) && !was_frozen) {
-    push_running(&vm->scheduler); // It has been woken already.
+  if (is_interruption(result)) return result;
+  if (task_is(task, TASK_BLOCKED)) {
+    if (task->wait == WAIT_HOST) return SWITCH_TASK;
+    task_clear(task, TASK_BLOCKED); // It has been woken already.
+    result = vm->host.early_result;
+    vm->host.early_result = NIL;
   }
+  if (!(task->flags & ~callback.flags & TASK_FROZEN) || !can_pause(task)) return result;
+  task->base[task->pc->a] = result;
+  task->pc++;
+  if (task->wait == WAIT_START) task->wait = WAIT_NONE;
   return SWITCH_TASK;
 }
 
@@ -106,7 +107,14 @@ mt_result mt_native_wake(mt_vm *vm, mt_ticket number, Value result) {
     return mt_check(REFUSE(vm, MT_ERROR_NOT_FOUND, "no task is parked with ticket %u", number));
   }
   forget_ticket(vm, ticket);
-  wake_with(&vm->scheduler, ticket->handle->task, result);
+  Task *task = ticket->handle->task;
+  if (task == vm->scheduler.running || task_is(task, TASK_PINNED)) {
+    // Its native is still reading its registers. Only the outermost native can have parked.
+    task->wait = WAIT_NONE;
+    vm->host.early_result = result;
+  } else {
+    wake_with(&vm->scheduler, task, result);
+  }
   return MT_OK;
 }
 

@@ -8,13 +8,12 @@
 // The state of things before a callback, which may do nearly anything.
 typedef struct {
   Task *task;
-  const Slot *pc;
   uint32_t loan_count;
   uint16_t flags;
 } Callback;
 
 static inline Callback start_callback(mt_vm *vm, Task *task) {
-  return (Callback){task, task ? task->pc : NULL, vm->host.loans.count, task ? task->flags : 0};
+  return (Callback){task, vm->host.loans.count, task ? task->flags : 0};
 }
 
 // The callback has cancelled, parked or frozen the task that made it.
@@ -25,7 +24,7 @@ ALWAYS_INLINE Value end_callback(mt_vm *vm, Callback callback, Value result) {
   vm->host.loans.count = callback.loan_count;
   float_mode_reset();
   const Task *task = callback.task;
-  if (task && UNLIKELY(task->flags != callback.flags || task->pc != callback.pc)) {
+  if (task && UNLIKELY(task->flags != callback.flags)) {
     return mt_callback_give_way(vm, callback, result);
   }
   return result;
