@@ -77,6 +77,17 @@ const char *mt_failure_message(mt_vm *vm) {
   return vm->message.failed ? "out of memory" : mt_buffer_text(&vm->message).bytes;
 }
 
+Buffer mt_failure_set_aside(mt_vm *vm) {
+  Buffer message = vm->message;
+  vm->message = (Buffer){.memory = &vm->memory};
+  return message;
+}
+
+void mt_failure_put_back(mt_vm *vm, Buffer message) {
+  mt_buffer_free(&vm->message);
+  vm->message = message;
+}
+
 // A program's own strings have no room to be added to in place, so they keep their NUL.
 static const char *name_in(const Program *program, uint32_t index) {
   return string_bytes(program_string(program, index));
@@ -137,15 +148,12 @@ Value mt_failure_report(mt_vm *vm, Task *task) {
   vm->failure_count++;
   if (!vm->config.error) return FAILED;
 
-  // What the callback does must not overwrite the message.
-  Buffer message = vm->message;
-  vm->message = (Buffer){.memory = &vm->memory};
+  Buffer message = mt_failure_set_aside(vm);
   Callback callback = start_callback(vm, vm->scheduler.running);
   bool was_reporting = vm->host.is_reporting;
   vm->host.is_reporting = true;
   vm->config.error(vm->config.user, &error);
   vm->host.is_reporting = was_reporting;
-  mt_buffer_free(&vm->message);
-  vm->message = message;
+  mt_failure_put_back(vm, message);
   return end_callback(vm, callback, FAILED);
 }

@@ -17,6 +17,10 @@ Value mt_fail_for_budget(mt_vm *vm);
 // The message, terminated.
 const char *mt_failure_message(mt_vm *vm);
 
+// Around a callback, so that what it does cannot overwrite the message.
+Buffer mt_failure_set_aside(mt_vm *vm);
+void mt_failure_put_back(mt_vm *vm, Buffer message);
+
 // Tells the host that the running task has failed, with the VM's message. Gives FAILED, or
 // SWITCH_TASK if the host has cancelled it.
 Value mt_failure_report(mt_vm *vm, Task *task);

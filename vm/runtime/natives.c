@@ -137,10 +137,12 @@ static void disown_object(mt_vm *vm, HostObject *object) {
 void mt_host_take_notice(mt_vm *vm) {
   Object *subject = OWNER_OF(vm->host.notices, Watcher, link)->subject;
   Callback callback = start_callback(vm, NULL);
+  Buffer message = mt_failure_set_aside(vm);
   if (subject->kind == OBJECT_TICKET) {
     abandon_ticket(vm, (Ticket *)subject);
   } else {
     disown_object(vm, (HostObject *)subject);
   }
+  mt_failure_put_back(vm, message);
   end_callback(vm, callback, NIL);
 }
