@@ -24,6 +24,7 @@ mt_result mt_compile(const mt_source *source, const mt_compile_options *options,
   Buffer out = {.memory = &c.memory};
 
   *bytecode = (mt_bytes){0};
+  if (!source || !source->name || (!source->text && source->size > 0)) return MT_ERROR_VALUE;
   FloatMode mode;
   float_mode_enter(&mode);
   mt_result result = run_compiler_stages(&c, source, &out);

@@ -40,6 +40,7 @@ static Task *next_younger_sibling(const Task *task) {
 
 mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *task), void *user) {
   if (is_busy(vm)) return REFUSAL(vm, MT_ERROR_STATE, "this cannot be done from within a callback");
+  if (!visit) return REFUSAL(vm, MT_ERROR_VALUE, "the callback is NULL");
   // No script can run now, so no task can end.
   vm->host.nest_depth = MT_MAX_NESTING;
   FloatMode mode;

@@ -7,7 +7,7 @@ mt_config mt_default_config(void) {
 
 static bool is_valid_config(const mt_config *config) {
   return is_frame_rate(config->frame_rate) &&
-         config->arg_count >= 0;
+         (config->arg_count == 0 || (config->arg_count > 0 && config->args));
 }
 
 mt_vm *mt_new(const mt_config *config) {
@@ -99,6 +99,7 @@ uint64_t mt_idle_frames(const mt_vm *vm) {
 }
 
 mt_result mt_skip(mt_vm *vm, uint64_t frames) {
+  if (is_busy(vm)) return refuse_in_callback(vm);
   if (frames == 0) return MT_OK;
   if (frames > mt_idle_frames(vm))
     return REFUSAL(vm, MT_ERROR_VALUE, "not all of those frames are idle");

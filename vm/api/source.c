@@ -30,7 +30,9 @@ static mt_result compile_for(mt_vm *vm, const mt_source *source, const mt_compil
       relay.hosts.import ? relay_import : NULL, relay_report, &relay, relay.hosts.strip,
       relay.hosts.allocator.resize ? relay.hosts.allocator : vm->memory.allocator};
   mt_result result = mt_compile(source, &relayed, bytecode);
-  if (result != MT_OK)
+  if (result == MT_ERROR_VALUE)
+    mt_fail(vm, "the source, or its name or text, is NULL");
+  else if (result != MT_OK)
     mt_fail(vm, "%s",
             relay.errors.size > 0 && !relay.errors.failed ? mt_buffer_text(&relay.errors).bytes
                                                           : "out of memory");
