@@ -9,8 +9,8 @@
  * The library has no global state: separate VMs may run on separate threads. It never prints,
  * exits, opens a file, reads a clock or calls `longjmp`. It asks its host, through callbacks that
  * all carry a `user` pointer and, but for the allocator, may call back into the VM. Neither the
- * locale nor the floating-point mode changes a result; callbacks run in the default mode. All text
- * is UTF-8, and is copied unless a comment says otherwise. */
+ * locale nor the floating-point mode changes a result; callbacks run in the default mode, and must
+ * not throw or jump out. All text is UTF-8, and is copied unless a comment says otherwise. */
 #ifndef MT_MTVM_H
 #define MT_MTVM_H
 
@@ -133,13 +133,14 @@ typedef struct mt_error {
 
 typedef struct mt_config {
   mt_allocator allocator;
-  size_t memory_limit; /* Bytes that the VM may hold; 0 for no limit. */
+  size_t memory_limit; /* Bytes that the VM may hold; 0 for no limit. It needs about 300 KB. */
   uint64_t budget;     /* Work allowed in one frame; 0 for no limit. */
   uint64_t seed;       /* Of `random`. */
   double frame_rate;   /* Frames a second: from 1 to 10,000. */
 
   /* One call for each `print`. The text ends in a newline and is followed by a NUL. */
   void (*print)(void *user, const char *text, size_t size);
+  /* A task has failed. Without this callback, it fails silently. */
   void (*error)(void *user, const mt_error *error);
   /* A parked task has ended, so its ticket will never be needed. */
   void (*abandoned)(void *user, mt_ticket ticket);
@@ -159,7 +160,8 @@ MT_API mt_config mt_default_config(void);
 /* Gives NULL if there is no memory or the config is out of range. NULL means the default config. */
 MT_API mt_vm *mt_new(const mt_config *config);
 
-/* Frees everything. No `defer` block or callback runs. Not from within a callback. */
+/* Frees everything. No `defer` block or callback runs: for those, first cancel the root task. Not
+ * from within a callback. */
 MT_API void mt_free(mt_vm *vm);
 
 /* The config's `user`. */
@@ -210,7 +212,7 @@ MT_API void mt_stop(mt_vm *vm);
  *
  * Who owns what: nil, bools and numbers are plain data. Any other value is lent by its VM: within a
  * callback until that returns, and elsewhere until the next step. `mt_keep` makes one last. To use
- * a value after its time is safe, and gives MT_ERROR_EXPIRED.
+ * a value after its time is safe, and gives MT_ERROR_EXPIRED. It is no use to another VM.
  *
  * A function that gives a value gives an error value if it fails, and passes on any error value
  * that it is given. So calls can be nested, and checked once with `mt_check`. */
@@ -425,10 +427,12 @@ MT_API mt_value mt_object(mt_vm *vm, const char *struct_name, uint64_t id, void 
 
 /* Cancels the tasks that are bound to the object, whose `defer` blocks can still read it. After
  * this the VM never touches `data`, a script that uses the object fails, and the id is free again.
- */
+ * The C struct must not move meanwhile. `defer` blocks that have to wait, as in `mt_cancel`, see a
+ * copy of it, for which `mt_to_object` gives NULL. `disown` is not called. */
 MT_API mt_result mt_release(mt_vm *vm, const char *struct_name, uint64_t id);
 
-/* Releases the object once the task has ended and cleaned up, and then calls `disown`. */
+/* Releases the object once the task has ended and cleaned up, and then calls `disown`. It has one
+ * owner: the last to be given. */
 MT_API mt_result mt_own(mt_vm *vm, mt_value task, mt_value object);
 
 /* The object's `data`; NULL if it is no host object, or has been released. `id` may be NULL. */

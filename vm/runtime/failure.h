@@ -7,8 +7,8 @@
 // There is always room for a message of this size.
 enum { USUAL_MESSAGE_SIZE = 500 };
 
-// Sets the VM's message and gives FAILED. The format knows %s, %d (an int), %t (a Text), %n (a
-// double) and %v, which describes a Value: `the number 3`, `an array`.
+// Sets the VM's message and gives FAILED. The format knows %s, %d (an int), %u (a uint64_t),
+// %t (a Text), %n (a double) and %v, which describes a Value: `the number 3`, `an array`.
 Value mt_fail(mt_vm *vm, const char *format, ...);
 
 Value mt_fail_for_memory(mt_vm *vm);
