@@ -1,5 +1,6 @@
 #include "runtime/names.h"
 
+#include "base/float_mode.h"
 #include "runtime/map.h"
 #include "runtime/text.h"
 #include "runtime/vm.h"
@@ -46,10 +47,15 @@ uint32_t mt_names_find(const mt_vm *vm, Table table, Text name) {
   return entry ? (uint32_t)as_number(entry->item) : 0;
 }
 
-// The tables keep the names alive.
+// The tables keep the names alive. A map computes with its keys, and the host's definitions arrive
+// in the host's floating-point mode.
 static bool enter_name(mt_vm *vm, Table table, String *name, uint32_t index) {
-  return mt_map_set(&vm->heap, vm->names.tables[table], tagged_value(TAG_STRING, name),
-                    real_value(index));
+  FloatMode mode;
+  float_mode_enter(&mode);
+  bool has_room = mt_map_set(&vm->heap, vm->names.tables[table], tagged_value(TAG_STRING, name),
+                             real_value(index));
+  float_mode_leave(&mode);
+  return has_room;
 }
 
 #define ADD_NAMED(table, list, name, item)               \
