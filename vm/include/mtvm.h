@@ -10,7 +10,8 @@
  * exits, opens a file, reads a clock or calls `longjmp`. It asks its host, through callbacks that
  * all carry a `user` pointer and, but for the allocator, may call back into the VM. Neither the
  * locale nor the floating-point mode changes a result; callbacks run in the default mode, and must
- * not throw or jump out. All text is UTF-8, and is copied unless a comment says otherwise. */
+ * not throw, jump out or leave floating-point traps on. All text is UTF-8, and is copied unless a
+ * comment says otherwise. */
 #ifndef MT_MTVM_H
 #define MT_MTVM_H
 
