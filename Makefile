@@ -24,7 +24,7 @@ INTERPRETER_CFLAGS = $(if $(findstring clang,$(shell $(CC) --version)),, \
                        -fno-gcse -fno-crossjumping -fno-tree-vectorize)
 
 PACKAGES = gcc libc6-dev re2c libcriterion-dev libmpfr-dev ninja-build \
-           g++ clang cmake git mandoc pkg-config \
+           g++ clang cmake git locales mandoc pkg-config \
            $(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_PACKAGES))
 LINT_PACKAGES = clang-format clang-tidy shellcheck liblua5.4-dev
 
@@ -33,7 +33,7 @@ LIBRARY_SOURCES = $(wildcard $(patsubst %,vm/%/*.c,base bytecode runtime lib api
 MTC_SOURCES = compiler/mtc.c $(wildcard compiler/tool/*.c vm/cli/common/*.c)
 MTVM_SOURCES = $(wildcard vm/cli/*.c vm/cli/common/*.c)
 # These test the build itself, so a sanitizer has nothing to add to them.
-BUILD_TESTS = tests/unit/build_test.c tests/unit/package_test.c
+BUILD_TESTS = tests/unit/api_threads_test.c tests/unit/build_test.c tests/unit/package_test.c
 TEST_SOURCES = $(filter-out $(if $(findstring -fsanitize,$(CFLAGS)),$(BUILD_TESTS)), \
                  $(wildcard tests/unit/*.c))
 SOURCES = $(sort $(LIBRARY_SOURCES) $(MTC_SOURCES) $(MTVM_SOURCES) $(TEST_SOURCES))
