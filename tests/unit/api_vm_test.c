@@ -135,10 +135,8 @@ API_TEST(api_vm, listing_tasks) {
              "spawn { let s = bind(ship(1)); defer { print(s.hp) }; sleep INF }; sleep 1");
   expect_ok(mt_pause(vm, global("t")));
   expect_ok(mt_each_task(vm, log_task, NULL));
-  expect_log("0 3 time to pass\n1 2 a signal!\n2 1 the host!\n1 3 a sleep that never ends\n");
+  expect_log("0 3 time to pass\n1 2 a signal!\n2 1 the host!\n1 3 a sleep that never ends\n100\n");
   expect_result(mt_each_task(vm, NULL, NULL), MT_ERROR_VALUE);
-  step_frames(1);
-  expect_log("100\n");
   mt_stats stats = mt_get_stats(vm);
   cr_expect(stats.tasks_spawned == 4 && stats.peak_tasks == 4 && stats.work > 0);
 }
