@@ -3,6 +3,7 @@
 # make run      runs an example
 # make test     runs the tests on the optimised build, then again under ASan and UBSan
 # make check    runs them once; ONLY='scripts/*' picks some
+# make test-portable    checks that other compilers and processors give the same bits
 # make install, make uninstall, make dist, make amalgamation: see docs/installing.md
 # make lint, make format, make clean
 
@@ -12,6 +13,8 @@ ABI_VERSION = $(basename $(VERSION))
 
 BUILD ?= build
 CFLAGS ?= -O2 -DNDEBUG
+WINDOWS := $(findstring mingw,$(shell $(CC) -dumpmachine 2> /dev/null))
+EXE = $(if $(WINDOWS),.exe)
 SANITIZE = -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
            -fno-sanitize-recover=all
 
@@ -26,12 +29,14 @@ INTERPRETER_CFLAGS = $(if $(findstring clang,$(shell $(CC) --version)),, \
 PACKAGES = gcc libc6-dev re2c libcriterion-dev libmpfr-dev ninja-build \
            g++ clang cmake git locales mandoc pkg-config \
            $(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_PACKAGES))
-LINT_PACKAGES = clang-format clang-tidy shellcheck liblua5.4-dev
+LINT_PACKAGES = clang-format clang-tidy shellcheck liblua5.4-dev mingw-w64-x86-64-dev
 
 LIBRARY_SOURCES = $(wildcard $(patsubst %,vm/%/*.c,base bytecode runtime lib api)) \
                   $(filter-out compiler/mtc.c,$(wildcard compiler/*.c))
-MTC_SOURCES = compiler/mtc.c $(wildcard compiler/tool/*.c vm/cli/common/*.c)
-MTVM_SOURCES = $(wildcard vm/cli/*.c vm/cli/common/*.c)
+TOOL_SOURCES = $(filter-out %/system.c %/system_windows.c,$(wildcard vm/cli/common/*.c)) \
+               vm/cli/common/system$(if $(WINDOWS),_windows).c
+MTC_SOURCES = compiler/mtc.c $(wildcard compiler/tool/*.c) $(TOOL_SOURCES)
+MTVM_SOURCES = $(wildcard vm/cli/*.c) $(TOOL_SOURCES)
 # These test the build itself, so a sanitizer has nothing to add to them.
 BUILD_TESTS = tests/unit/api_threads_test.c tests/unit/build_test.c tests/unit/package_test.c
 TEST_SOURCES = $(filter-out $(if $(findstring -fsanitize,$(CFLAGS)),$(BUILD_TESTS)), \
@@ -49,7 +54,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@
 .PHONY: all setup run test test-optimised test-sanitized check lint tidy format clean FORCE
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/mtc $(BUILD)/mtvm $(BUILD)/libmtvm.a $(BUILD)/libmtvm.so
+all: $(BUILD)/mtc$(EXE) $(BUILD)/mtvm$(EXE) $(BUILD)/libmtvm.a $(if $(WINDOWS),,$(BUILD)/libmtvm.so)
 
 # ---- Building ------------------------------------------------------------------------------------
 
@@ -85,11 +90,15 @@ $(BUILD)/libmtvm.so: $(LIBRARY_OBJECTS)
 	$(LINK) -shared -Wl,-soname,libmtvm.so.$(ABI_VERSION) $^ -lm $(LDLIBS)
 	ln -sf libmtvm.so $@.$(ABI_VERSION)
 
-$(BUILD)/mtc: $(call objects,$(MTC_SOURCES)) $(BUILD)/libmtvm.a
+$(BUILD)/mtc$(EXE): $(call objects,$(MTC_SOURCES)) $(BUILD)/libmtvm.a
 	$(LINK) $^ -lm $(LDLIBS)
 
-$(BUILD)/mtvm: $(call objects,$(MTVM_SOURCES)) $(BUILD)/libmtvm.a
+$(BUILD)/mtvm$(EXE): $(call objects,$(MTVM_SOURCES)) $(BUILD)/libmtvm.a
 	$(LINK) $^ -lm $(LDLIBS)
+
+$(BUILD)/mtc.exe $(BUILD)/mtvm.exe: $(BUILD)/windows.o
+$(BUILD)/windows.o: vm/cli/common/windows.rc $(BUILD)/flags
+	$(patsubst %ar,%windres,$(AR)) $< $@
 
 -include $(patsubst %.o,%.d,$(sort $(LIBRARY_OBJECTS) $(call objects,$(SOURCES))))
 
@@ -134,6 +143,8 @@ lint: | $(filter setup clean,$(MAKECMDGOALS))
 # `make tidy/FILE` checks one file. One that needs other headers sets OWN_CFLAGS, as these do.
 tidy/tests/unit/%: OWN_CFLAGS = $(TEST_CFLAGS)
 tidy/tests/bench/host/lua_host.c: OWN_CFLAGS = $$(pkg-config --cflags lua5.4)
+tidy/vm/cli/common/system_windows.c: OWN_CFLAGS = --target=x86_64-w64-mingw32 \
+                                                  -isystem /usr/share/mingw-w64/include
 
 .PHONY: $(TIDY_GOALS)
 tidy: $(TIDY_GOALS)
@@ -148,3 +159,4 @@ clean:
 
 include vm/package/package.mk
 -include tests/bench/bench.mk
+-include tests/portable/portable.mk

@@ -25,6 +25,11 @@ static sigset_t hold_interrupts(void) {
   return before;
 }
 
+void system_start(void) {
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+}
+
 // ---- Files ----
 
 char *system_real_path(const char *path) { return realpath(path, NULL); }
@@ -140,11 +145,6 @@ void system_sleep_until(double time) {
     pselect(0, NULL, NULL, NULL, &span, &before);
   }
   sigprocmask(SIG_SETMASK, &before, NULL);
-}
-
-void system_survive_failed_writes(void) {
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
 }
 
 static void on_interrupt(int number) {

@@ -1,10 +1,15 @@
-// What the tools need from the operating system beyond ISO C. A port replaces system.c alone.
+// What the tools need from the operating system beyond ISO C. It is in system.c for POSIX, and in
+// system_windows.c.
 #ifndef MT_CLI_SYSTEM_H
 #define MT_CLI_SYSTEM_H
 
 #include "mtvm.h"
 
 #include <stdio.h>
+
+// Makes the standard streams carry plain bytes, and makes a closed pipe or a limit on file size an
+// error of the write, and not the program's end.
+void system_start(void);
 
 // ---- Files ----
 
@@ -41,9 +46,6 @@ double system_clock(void);
 
 // Returns early if interrupted.
 void system_sleep_until(double time);
-
-// Makes a closed pipe or a limit on file size an error of the write, and not the program's end.
-void system_survive_failed_writes(void);
 
 // From now on Ctrl-C, or a request to terminate, stops this VM. It may be NULL.
 void system_stop_on_interrupt(mt_vm *vm);

@@ -15,7 +15,7 @@ void tool_start(const char *name) {
   tool_name = name;
   opterr = 0;
   setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-  system_survive_failed_writes();
+  system_start();
 }
 
 int tool_finish(int status) {

@@ -5,7 +5,12 @@
 
 #include "cli/common/system.h"
 
+// To MinGW, plain `printf` means Microsoft's, which has no %zu. It links with one of its own.
+#ifdef __MINGW32__
+#define FORMAT_AT(at) __attribute__((format(__MINGW_PRINTF_FORMAT, at, (at) + 1)))
+#else
 #define FORMAT_AT(at) __attribute__((format(printf, at, (at) + 1)))
+#endif
 
 enum { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
 
