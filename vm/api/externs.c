@@ -100,8 +100,8 @@ mt_value mt_raise(mt_vm *vm, const char *format, ...) {
 
 mt_ticket mt_park(mt_vm *vm) {
   Task *task = vm->scheduler.running;
-  if (!task || task->pc->plain != RUN_CALL_EXTERN || task_is(task, TASK_BLOCKED) ||
-      vm->host.is_reporting) {
+  if (!task || scripts_are_forbidden(vm) || vm->host.is_reporting ||
+      task->pc->plain != RUN_CALL_EXTERN || task_is(task, TASK_BLOCKED)) {
     return REFUSAL(vm, 0, "only a native can park its task, and only once");
   }
   Value number;

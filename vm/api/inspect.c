@@ -1,5 +1,6 @@
 // Looking inside a VM.
 #include "api/api.h"
+#include "runtime/text.h"
 
 static const char *waiting_for(const Task *task) {
   static const char *const reasons[] = {
@@ -14,16 +15,43 @@ static const char *waiting_for(const Task *task) {
       [WAIT_HOST] = "the host",
       [WAIT_RACE] = "a race to be won",
   };
-  return task_is(task, TASK_BLOCKED) ? reasons[task->wait] : "its turn";
+  // A task that has yielded keeps its place among the ready ones.
+  return task_is(task, TASK_BLOCKED) || (task->pass && task->wait == WAIT_FRAMES)
+             ? reasons[task->wait]
+             : "its turn";
 }
 
-static mt_place place_of_task(Task *task) {
+// The instruction that a frame is at, for a person: after a pause, that is the pause.
+static const Slot *shown_slot(const Task *task, Frame frame) {
+  bool has_moved_on = frame.base == task->base && task->wait >= WAIT_FRAMES &&
+                      task->wait <= WAIT_FOREVER && frame.pc->position > 0 &&
+                      slot_opcode(frame.pc - 1) >= OP_YIELD &&
+                      slot_opcode(frame.pc - 1) <= OP_SLEEP_FRAMES;
+  return frame.pc - has_moved_on;
+}
+
+static int64_t frames_left(const mt_vm *vm, const Task *task) {
+  if (!has_timer(task)) return -1;
+  bool is_frozen = task_is(task, TASK_FROZEN);
+  if (task->wait == WAIT_FRAMES) return LARGER(task->due - (is_frozen ? 0 : vm->clock.frame), 1);
+  return LARGER(frames_covering(task->due - (is_frozen ? 0 : vm->clock.now) - FORGIVEN_TICKS), 1);
+}
+
+static mt_task_info describe_task(const mt_vm *vm, Task *task, size_t depth) {
   Frame frame = innermost_frame(task);
-  // Only the waits that give a result stay at their instruction.
-  bool has_moved_on = task->wait >= WAIT_FRAMES && task->wait <= WAIT_FOREVER;
-  if (has_moved_on && frame.pc->position > 0) frame.pc--;
   while (!mt_frame_is_shown(frame.pc, NULL) && leave_frame(task, &frame)) continue;
-  return mt_place_of(frame.pc);
+  mt_task_info info = {.id = task->age,
+                       .depth = depth,
+                       .name = mt_task_name(task),
+                       .place = mt_place_of(shown_slot(task, frame)),
+                       .origin = mt_place_of(mt_task_origin(task)),
+                       .waiting = waiting_for(task),
+                       .frames_left = frames_left(vm, task),
+                       .paused = task_is(task, TASK_FROZEN)};
+  if (frame.base == stack_bottom(task)) info.place.function = info.name;
+  const Handle *joined = task->wait == WAIT_TASK ? as_handle(task->base[task->pc->b]) : NULL;
+  if (joined && joined->task) info.awaited = joined->task->age;
+  return info;
 }
 
 // Siblings are listed youngest first, and shown oldest first.
@@ -41,15 +69,15 @@ static Task *next_younger_sibling(const Task *task) {
 mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *task), void *user) {
   if (is_busy(vm)) return REFUSAL(vm, MT_ERROR_STATE, "this cannot be done from within a callback");
   if (!visit) return REFUSAL(vm, MT_ERROR_VALUE, "the callback is NULL");
-  // No script can run now, so no task can end.
-  vm->host.nest_depth = MT_MAX_NESTING;
+  int nest_depth = forbid_scripts(vm);
   FloatMode mode;
   float_mode_enter(&mode);
   size_t depth = 0;
   for (Task *task = oldest_child(vm->scheduler.root); task;) {
+    mt_task_info info = describe_task(vm, task, depth);
     Callback callback = start_callback(vm, NULL);
-    visit(user, &(mt_task_info){depth, place_of_task(task), waiting_for(task),
-                                task_is(task, TASK_FROZEN)});
+    vm->visited_task = task;
+    visit(user, &info);
     end_callback(vm, callback, NIL);
     if (task_children(task)) {
       task = oldest_child(task);
@@ -60,8 +88,76 @@ mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *
     task = next_younger_sibling(task);
   }
   float_mode_leave(&mode);
-  vm->host.nest_depth = 0;
+  vm->visited_task = NULL;
+  vm->host.nest_depth = nest_depth;
   mt_api_take_notices(vm);
+  return MT_OK;
+}
+
+static Task *inspected_task(const mt_vm *vm) {
+  return vm->visited_task ? vm->visited_task : vm->scheduler.running;
+}
+
+mt_result mt_each_call(mt_vm *vm, bool (*visit)(void *user, const mt_place *call), void *user) {
+  Task *task = inspected_task(vm);
+  if (!visit) return REFUSAL(vm, MT_ERROR_VALUE, "the callback is NULL");
+  if (!task || vm->visited_call.pc)
+    return REFUSAL(vm, MT_ERROR_STATE, "no task is running or being visited");
+  int nest_depth = forbid_scripts(vm);
+  const Function *callee = NULL;
+  bool goes_on = true;
+  for (Frame frame = innermost_frame(task); goes_on && frame.base > stack_bottom(task);
+       leave_frame(task, &frame)) {
+    if (mt_frame_is_shown(frame.pc, callee)) {
+      mt_place place = mt_place_of(vm->visited_task ? shown_slot(task, frame) : frame.pc);
+      vm->visited_call = frame;
+      goes_on = visit(user, &place);
+    }
+    callee = function_at(frame.pc);
+  }
+  vm->visited_call.pc = NULL;
+  vm->host.nest_depth = nest_depth;
+  return MT_OK;
+}
+
+static mt_value lend_local(mt_vm *vm, Task *task, Frame frame, uint32_t reg) {
+  if (next_live_register(frame, frame.base == task->base, reg) != reg) {
+    return REFUSE(vm, MT_ERROR_EXPIRED, "the variable is no longer needed");
+  }
+  // The host may store the value in an object that is already marked.
+  if (scanned_color(task) != vm->heap.color) mt_collector_scan_task(&vm->heap, task);
+  Value value = frame.base[reg];
+  return lend(vm, is_cell(value) ? as_cell(value)->value : value);
+}
+
+mt_result mt_each_local(mt_vm *vm, void (*visit)(void *user, const char *name, mt_value value),
+                        void *user) {
+  Frame frame = vm->visited_call;
+  if (!visit) return REFUSAL(vm, MT_ERROR_VALUE, "the callback is NULL");
+  if (!frame.pc) return REFUSAL(vm, MT_ERROR_STATE, "no call is being visited");
+  Task *task = inspected_task(vm);
+  const Function *function = function_at(frame.pc);
+  uint32_t position = (vm->visited_task ? shown_slot(task, frame) : frame.pc)->position;
+  Code code = {0};
+  Verdict verdict = mt_code_read(&vm->memory, &function->program->image, function->info, &code);
+  for (uint32_t i = 0; verdict.result == MT_OK && i < code.locals.count; i++) {
+    const LocalInfo *local = &code.locals.items[i];
+    if (position < local->start || position >= local->end) continue;
+    visit(user, string_bytes(program_string(function->program, local->name)),
+          lend_local(vm, task, frame, local->reg));
+  }
+  mt_code_free(&vm->memory, &code);
+  return verdict.result == MT_OK ? MT_OK : mt_check(lend(vm, NO_MEMORY));
+}
+
+void mt_request_sample(mt_vm *vm) {
+  atomic_fetch_add_explicit(&vm->sample_requests, 1, memory_order_relaxed);
+}
+
+mt_result mt_trace(mt_vm *vm, mt_tracer tracer, void *user) {
+  if (is_busy(vm)) return REFUSAL(vm, MT_ERROR_STATE, "this cannot be done from within a callback");
+  vm->trace = (Trace){tracer, user, 0};
+  vm->scheduler.unrivalled_below = 0;
   return MT_OK;
 }
 

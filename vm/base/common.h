@@ -13,17 +13,32 @@
 #error "MT needs exact floating point: add -fno-fast-math -ffp-contract=off, or /fp:precise"
 #endif
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define MT_ASAN
+#endif
+#elif defined(__SANITIZE_ADDRESS__)
+#define MT_ASAN
+#endif
+
+// Without the optimiser, or with a sanitizer, forced inlining and threaded dispatch only make the
+// interpreter slow to compile and its stack frame huge.
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(MT_ASAN) && !defined(__SANITIZE_THREAD__)
+#define BUILT_FOR_SPEED
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE static inline
+#endif
+
 #ifdef __GNUC__
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PREFETCH(address) __builtin_prefetch(address)
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
 #else
 #define LIKELY(condition) (condition)
 #define UNLIKELY(condition) (condition)
 #define PREFETCH(address) ((void)(address))
-#define ALWAYS_INLINE static inline
 #define NEVER_INLINE
 #endif
 

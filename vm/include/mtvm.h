@@ -145,6 +145,8 @@ typedef struct mt_config {
   void (*error)(void *user, const mt_error *error);
   /* A parked task has ended, so its ticket will never be needed. */
   void (*abandoned)(void *user, mt_ticket ticket);
+  /* For a profiler: see `mt_request_sample`. With this set, calls are a little slower. */
+  void (*sample)(void *user, unsigned requests);
   void *user;
 
   const char *const *args; /* What `args()` gives. */
@@ -490,16 +492,62 @@ MT_API mt_result mt_reload_source(mt_vm *vm, const mt_source *source,
 
 /* ---- Looking inside -------------------------------------------------------------------------- */
 
+/* None of this costs anything until it is used. The callbacks here may read values, but can run no
+ * script code. The strings that they are given last until they return. */
+
 typedef struct mt_task_info {
-  size_t depth;        /* 0 for a child of `root()`. */
-  mt_place place;      /* Where it stands. */
+  uint64_t id;      /* It grows with each spawn. The root's is 0, and a restore gives new ones. */
+  size_t depth;     /* 0 for a child of `root()`. */
+  const char *name; /* Of the function that it was started on. */
+  mt_place place;   /* Where it stands. */
+  mt_place origin;  /* Where it was spawned; line 0 if the host did that. */
   const char *waiting; /* What for: "a signal", "its children", "a sleep that never ends"... */
+  uint64_t awaited;    /* The id of the task that it joins, or 0. */
+  int64_t frames_left; /* Until its `yield` or `sleep` ends, at the nominal rate; or -1. */
   bool paused;
 } mt_task_info;
 
-/* Visits every live task, parents before their children. Only between frames. */
+/* Visits every live task, parents before their children. Not from within a callback. */
 MT_API mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *task),
                               void *user);
+
+/* Visits the calls of the task that is being visited, innermost first, until `visit` gives false.
+ * In a native, or the `print`, `error` or `sample` callback, they are those of the running task. */
+MT_API mt_result mt_each_call(mt_vm *vm, bool (*visit)(void *user, const mt_place *call),
+                              void *user);
+
+/* Visits the variables of the call that is being visited, in the order of their declaration. The VM
+ * lets go of one that the code will never read again; its value is MT_ERROR_EXPIRED. */
+MT_API mt_result mt_each_local(mt_vm *vm,
+                               void (*visit)(void *user, const char *name, mt_value value),
+                               void *user);
+
+/* Asks for one call of the config's `sample`, while the function that is running now still is.
+ * Requests that come before that are counted. Safe from a timer's thread or signal handler. */
+MT_API void mt_request_sample(mt_vm *vm);
+
+typedef enum mt_event_kind {
+  MT_EVENT_SPAWN, /* `place` has the new task's name, and the spawn's file and line. */
+  MT_EVENT_TURN,  /* The task starts to run, at `place`. */
+  MT_EVENT_TURN_OVER,
+  MT_EVENT_DONE, /* These three say how the task has ended. */
+  MT_EVENT_CANCELLED,
+  MT_EVENT_FAILED,
+  MT_EVENT_COLLECT, /* The collector starts a step of work. */
+  MT_EVENT_COLLECT_OVER
+} mt_event_kind;
+
+typedef struct mt_event {
+  mt_event_kind kind;
+  uint64_t task, parent; /* Ids. Only a spawn gives the parent. */
+  mt_place place;
+} mt_event;
+
+/* It is called in the middle of the VM's work, so it may call nothing here but `mt_stop`. */
+typedef void (*mt_tracer)(void *user, const mt_event *event);
+
+/* Starts to tell the tracer of every event, or stops if it is NULL. Not from within a callback. */
+MT_API mt_result mt_trace(mt_vm *vm, mt_tracer tracer, void *user);
 
 typedef struct mt_stats {
   double frame_rate;

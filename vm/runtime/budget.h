@@ -16,6 +16,7 @@ typedef struct {
   int64_t per_frame;
   int64_t allowance;  // what was last granted
   int failures;       // of tasks, for want of budget, in this frame
+  size_t grants_left; // for the turns of woken tasks, once it is overdrawn
   bool has_collected; // in full, in this frame
   uint64_t granted;   // what has been spent, and what is left
 } Budget;

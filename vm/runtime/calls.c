@@ -4,13 +4,6 @@
 #include "runtime/operations.h"
 #include "runtime/vm.h"
 
-// What a call instruction calls, given what its own register holds; or NULL.
-static inline Function *callee_of(const Slot *call, Value own) {
-  if (call->plain == RUN_CALL_FUNCTION) return call->function;
-  if (call->plain == RUN_CALL_GLOBAL) return slot_global(call)->function;
-  return is_closure(own) ? as_closure(own)->function : NULL;
-}
-
 Value mt_check_call(mt_vm *vm, Value callee, const Function *function, uint32_t count) {
   if (!function) return mt_fail(vm, "cannot call %v: it is not a function", callee);
   const FunctionInfo *info = function->info;
@@ -90,5 +83,6 @@ Value mt_spawn_child(mt_vm *vm, Task *task) {
   child->pc = call;
   if (handle) attach_handle(child, handle, STATUS_ALIVE);
   charge(&vm->budget, COST_OF_SPAWN);
+  TRACE(vm, MT_EVENT_SPAWN, child);
   return result;
 }

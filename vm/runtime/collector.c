@@ -319,11 +319,13 @@ static void sweep(Heap *heap, int64_t work) {
 // Stops at the end of the cycle.
 static void advance_cycle(mt_vm *vm, int64_t work) {
   Heap *heap = &vm->heap;
+  TRACE(vm, MT_EVENT_COLLECT, NULL);
   // The gray stack may use what the VM keeps back from scripts.
   vm->memory.limit += vm->headroom;
   if (heap->phase == COLLECTOR_MARKING) work = mark(vm, work);
   vm->memory.limit -= vm->headroom;
   if (heap->phase == COLLECTOR_SWEEPING) sweep(heap, work);
+  TRACE(vm, MT_EVENT_COLLECT_OVER, NULL);
 }
 
 // Steps of many sizes leave the script running in every part of a cycle.

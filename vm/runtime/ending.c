@@ -50,6 +50,7 @@ ALWAYS_INLINE void mark_ended(mt_vm *vm, Task *task, Status status, Value result
   take_pass(scheduler, task);
   task_clear(task, TASK_BLOCKED | TASK_FROZEN);
   task_set(task, TASK_ENDED | (status == STATUS_FAILED ? TASK_FAILED : 0));
+  TRACE(vm, (mt_event_kind)(MT_EVENT_DONE + status - STATUS_DONE), task);
   if (LIKELY(!task_is(task, TASK_HOSTED))) leave_parent(scheduler, task);
   Handle *handle = task_handle(task);
   if (!handle) return;

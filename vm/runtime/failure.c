@@ -106,12 +106,6 @@ bool mt_frame_is_shown(const Slot *pc, const Function *callee) {
          !(callee && callee->info->flags & FUNCTION_INITIALISER);
 }
 
-// The child's code after the spawn that made this task.
-static const Slot *spawn_site(Task *task) {
-  Value *bottom = stack_bottom(task);
-  return task->base == bottom ? task->pc : as_address(*bottom);
-}
-
 static void list_calls(mt_vm *vm, Task *task, mt_error *error, mt_place *calls) {
   const Function *callee = NULL;
   for (Frame frame = innermost_frame(task); frame.base > stack_bottom(task);
@@ -126,15 +120,15 @@ static void list_calls(mt_vm *vm, Task *task, mt_error *error, mt_place *calls) 
     callee = function_at(frame.pc);
     charge(&vm->budget, 1);
   }
-  if (error->call_count == 0) calls[error->call_count++] = mt_place_of(spawn_site(task));
+  if (error->call_count == 0) calls[error->call_count++] = mt_place_of(mt_task_origin(task));
 }
 
 static void list_spawns(Task *task, mt_error *error, mt_place *spawns) {
   for (; task && task_parent(task); task = task_parent(task)->task) {
-    if (!function_at(spawn_site(task))->program) continue;
+    if (!function_at(mt_task_origin(task))->program) continue;
     error->spawns_omitted = error->spawn_count == MOST_SPAWNS_REPORTED;
     if (error->spawns_omitted) return;
-    spawns[error->spawn_count++] = mt_place_of(spawn_site(task));
+    spawns[error->spawn_count++] = mt_place_of(mt_task_origin(task));
   }
 }
 

@@ -4,8 +4,8 @@
 #include "runtime/host_object.h"
 
 Value mt_nest_refuse(mt_vm *vm) {
-  if (!vm->host.nest)
-    return REFUSE(vm, MT_ERROR_STATE, "no script can run while the tasks are being listed");
+  if (scripts_are_forbidden(vm))
+    return REFUSE(vm, MT_ERROR_STATE, "this callback can run no script code");
   return REFUSE(vm, MT_ERROR_STATE, "natives and scripts have called each other more than %d deep",
                 MT_MAX_NESTING);
 }
@@ -58,6 +58,7 @@ Value mt_host_spawn(mt_vm *vm, Value callee, const Value *args, uint32_t count, 
     attach_handle(task, handle, STATUS_ALIVE);
     start_launch(task, &launch, &vm->launcher->slots[LAUNCHER_FINISH]);
     charge(&vm->budget, COST_OF_SPAWN);
+    TRACE(vm, MT_EVENT_SPAWN, task);
   }
   return tagged_value(TAG_OTHER, handle);
 }

@@ -230,6 +230,13 @@ ALWAYS_INLINE void enter_function(const Function *function, Value *base, uint32_
   base[-1] = address_value(return_to);
 }
 
+// What a call instruction calls, given what its own register holds; or NULL.
+static inline Function *callee_of(const Slot *call, Value own) {
+  if (call->plain == RUN_CALL_FUNCTION) return call->function;
+  if (call->plain == RUN_CALL_GLOBAL) return slot_global(call)->function;
+  return is_closure(own) ? as_closure(own)->function : NULL;
+}
+
 // Gives nil if the callee, which is this function or none, takes that many arguments.
 Value mt_check_call(mt_vm *vm, Value callee, const Function *function, uint32_t count);
 

@@ -6,14 +6,6 @@
 #include "base/memory.h"
 #include "runtime/link.h"
 
-#ifdef __has_feature
-#if __has_feature(address_sanitizer)
-#define MT_ASAN
-#endif
-#elif defined(__SANITIZE_ADDRESS__)
-#define MT_ASAN
-#endif
-
 #ifdef MT_ASAN
 #include <sanitizer/asan_interface.h>
 #else

@@ -19,10 +19,9 @@ static void *ask_for_object(mt_vm *vm, const RestoredObject *object, mt_object_f
     return existing ? existing->data : NULL;
   }
   Callback callback = start_callback(vm, NULL);
-  // No script can run meanwhile.
-  vm->host.nest_depth = MT_MAX_NESTING;
+  int depth = forbid_scripts(vm);
   void *data = find(user, vm->names.structs.items[object->shape].host->name, object->id);
-  vm->host.nest_depth = 0;
+  vm->host.nest_depth = depth;
   end_callback(vm, callback, NIL);
   return data;
 }

@@ -372,6 +372,14 @@
   vm->budget.fuel = fuel;                                                                        \
   return true
 
+// For a profiler, this stands before each instruction that may leave its function.
+#define DO_PROBE                                                                  \
+  if (UNLIKELY(atomic_load_explicit(&vm->sample_requests, memory_order_relaxed))) { \
+    SAVE();                                                                       \
+    mt_trace_sample(vm);                                                          \
+  }                                                                               \
+  goto unfused
+
 // ---- Those with no common case worth having here
 
 #define DO_APPEND        goto general

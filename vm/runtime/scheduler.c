@@ -148,6 +148,7 @@ void mt_scheduler_start_frame(mt_vm *vm) {
     Task *task = between_frames.items[i].task;
     if (claim_entry(vm, task, TASK_IN_WOKEN)) admit_sleeper(s, task);
   }
+  vm->budget.grants_left = 4 * s->live_count;
   mt_timers_advance(vm);
   if (s->woken.count == 0) return;
   mt_woken_sort(&s->woken, 0);
@@ -185,7 +186,7 @@ static NEVER_INLINE Task *next_urgent(mt_vm *vm) {
   return NULL;
 }
 
-Task *mt_scheduler_next(mt_vm *vm) {
+static inline Task *oldest_ready(mt_vm *vm) {
   Scheduler *s = &vm->scheduler;
   if (UNLIKELY(s->urgent || vm->host.notices) && (next_urgent(vm) || s->floor)) return s->running;
   WokenList *woken = &s->woken;
@@ -196,14 +197,25 @@ Task *mt_scheduler_next(mt_vm *vm) {
     if (s->cursor < s->end && (*s->cursor)->age < oldest_woken) {
       Task *task = *s->cursor++;
       if (!claim_entry(vm, task, TASK_IN_READY)) continue;
-      bool overdrawn = is_overdrawn(&vm->budget);
-      if (UNLIKELY(overdrawn)) mt_budget_grant_turn(&vm->budget);
-      s->unrivalled_below = overdrawn ? 0 : oldest_woken;
+      if (UNLIKELY(is_overdrawn(&vm->budget))) mt_budget_grant_turn(&vm->budget);
+      s->unrivalled_below = needs_every_turn(vm) ? 0 : oldest_woken;
       task->pass = vm->heap.color;
       return start_turn(vm, task);
     }
     if (woken->count == 0) return s->running = NULL;
     Task *task = woken_take(woken);
-    if (claim_entry(vm, task, TASK_IN_WOKEN)) return start_turn(vm, task);
+    if (!claim_entry(vm, task, TASK_IN_WOKEN)) continue;
+    // Tasks can wake each other for ever, so these grants are counted.
+    if (UNLIKELY(is_overdrawn(&vm->budget)) && vm->budget.grants_left > 0) {
+      vm->budget.grants_left--;
+      mt_budget_grant_turn(&vm->budget);
+    }
+    return start_turn(vm, task);
   }
+}
+
+Task *mt_scheduler_next(mt_vm *vm) {
+  Task *task = oldest_ready(vm);
+  if (UNLIKELY(vm->trace.tell)) mt_trace_turn(vm, task);
+  return task;
 }

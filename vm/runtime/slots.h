@@ -20,7 +20,8 @@
 
 // These expand the macro ROUTINE for routines of the interpreter. The plain ones come first.
 #define SINGLE_ROUTINES \
-  OPCODES(ROUTINES_OF) ROUTINE(RETURN_TO_HOST) INTRINSICS(INTRINSIC_ROUTINE) CONSTANT_TESTS
+  OPCODES(ROUTINES_OF)  \
+  ROUTINE(RETURN_TO_HOST) ROUTINE(PROBE) INTRINSICS(INTRINSIC_ROUTINE) CONSTANT_TESTS
 #define ALL_ROUTINES SINGLE_ROUTINES PAIRS(PAIR_ROUTINE) CHAINS(CHAIN_ROUTINE)
 
 typedef enum {
@@ -30,7 +31,7 @@ typedef enum {
       ROUTINE_COUNT
 } Routine;
 
-#if defined(__GNUC__) && !defined(__wasm__) && !defined(MT_SWITCH_DISPATCH)
+#if defined(BUILT_FOR_SPEED) && !defined(__wasm__)
 #define THREADED_DISPATCH
 typedef const void *RoutineAddress;
 #else

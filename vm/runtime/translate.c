@@ -59,6 +59,10 @@ static void translate_instruction(const Program *program, const Instruction *ins
   slot->position = position;
 }
 
+bool mt_needs_probe(const mt_vm *vm, Opcode op) {
+  return vm->config.sample && (is_call(op) || op == OP_RETURN || (op >= OP_YIELD && op <= OP_WAIT));
+}
+
 void mt_translate(const mt_vm *vm, Function *function, const Code *code) {
   for (uint32_t i = 0; i < function->length; i++) {
     Slot *slot = &function->slots[i];
@@ -66,6 +70,7 @@ void mt_translate(const mt_vm *vm, Function *function, const Code *code) {
     if (mt_opcodes[code->instructions.items[i].op].flow == FLOW_SPAWN) {
       slot->gives_handle = is_live(function->liveness, i + SPAWN_LENGTH, slot->a);
     }
-    slot->routine = routine_address(vm, slot->plain);
+    slot->routine =
+        routine_address(vm, mt_needs_probe(vm, slot_opcode(slot)) ? RUN_PROBE : slot->plain);
   }
 }

@@ -11,4 +11,7 @@ void mt_translate(const mt_vm *vm, Function *function, const Code *code);
 // theirs, so a jump may land anywhere, and a fused routine may fall back on the plain ones.
 void mt_fuse(const mt_vm *vm, Function *function, const Code *code);
 
+// Whether the slot is to be a PROBE, which no fused routine may pass over.
+bool mt_needs_probe(const mt_vm *vm, Opcode op);
+
 #endif

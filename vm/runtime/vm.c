@@ -51,6 +51,7 @@ mt_vm *mt_vm_new(const mt_config *config, const BuiltinFunction *builtins) {
       (Clock){.frame = -1, .rate = config->frame_rate, .nominal_step = 1 / config->frame_rate};
   vm->message.memory = vm->scratch.memory = &vm->memory;
   atomic_init(&vm->stop_requested, false);
+  atomic_init(&vm->sample_requests, 0);
 #ifdef THREADED_DISPATCH
   mt_vm_run(vm, NULL);
 #endif
@@ -79,6 +80,8 @@ void mt_vm_free(mt_vm *vm) {
 void mt_vm_start_frame(mt_vm *vm, int64_t frames, int64_t ticks) {
   // Frame 0 is at time 0, whatever its step.
   if (vm->clock.frame < 0) ticks -= ticks / frames;
+  // Those that came between frames would be put down to the first task.
+  atomic_store_explicit(&vm->sample_requests, 0, memory_order_relaxed);
   vm->clock.frame += frames;
   vm->clock.now += ticks;
   budget_start_frame(&vm->budget);
@@ -88,6 +91,7 @@ void mt_vm_start_frame(mt_vm *vm, int64_t frames, int64_t ticks) {
 
 Value mt_vm_refuel(mt_vm *vm) {
   if (!mt_budget_refuel(&vm->budget)) return mt_fail_for_budget(vm);
+  if (vm->config.sample) mt_trace_sample(vm);
   // A cycle must end even if the script has stopped allocating.
   if (vm->heap.phase != COLLECTOR_IDLE) mt_collector_step(vm);
   if (LIKELY(!atomic_load_explicit(&vm->stop_requested, memory_order_relaxed))) return NIL;
@@ -107,6 +111,7 @@ Value mt_vm_refuel(mt_vm *vm) {
   vm->budget.fuel++; // Going on will cost a resumption that the script did not ask for.
   push_running(&vm->scheduler);
   vm->scheduler.running = NULL;
+  mt_trace_turn(vm, NULL);
   return SWITCH_TASK;
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/host.h"
 #include "runtime/scheduler.h"
 #include "runtime/timers.h"
+#include "runtime/trace.h"
 
 #include <stdatomic.h>
 
@@ -25,6 +26,7 @@ struct mt_vm {
   Heap heap;
   Names names;
   Host host;
+  Trace trace;
   const BuiltinFunction *builtins;
   const RoutineAddress *routines;
   uint64_t random[4];
@@ -46,6 +48,9 @@ struct mt_vm {
   bool frame_is_open; // while stepping, and after a stop
   int host_builtin;   // the built-in that the host is calling, plus one; or 0
   atomic_bool stop_requested;
+  atomic_uint sample_requests;
+  Task *visited_task; // by `mt_each_task`
+  Frame visited_call; // by `mt_each_call`; its `pc` is NULL if none is
 
   Timers timers;
 };
@@ -67,6 +72,22 @@ static inline const StructType *struct_of(const mt_vm *vm, Value instance) {
 ALWAYS_INLINE Task *start_task(mt_vm *vm, Handle *parent, size_t size) {
   if (UNLIKELY(!scheduler_has_room(&vm->scheduler)) && !mt_scheduler_make_room(vm)) return NULL;
   return add_task(&vm->scheduler, &vm->heap, parent, size);
+}
+
+// For a callback that may only look. Gives what to set `nest_depth` back to.
+static inline int forbid_scripts(mt_vm *vm) {
+  int depth = vm->host.nest_depth;
+  vm->host.nest_depth = MT_MAX_NESTING + 1;
+  return depth;
+}
+
+static inline bool scripts_are_forbidden(const mt_vm *vm) {
+  return vm->host.nest_depth > MT_MAX_NESTING;
+}
+
+// Whether every switch between tasks must go through `mt_scheduler_next`.
+static inline bool needs_every_turn(const mt_vm *vm) {
+  return is_overdrawn(&vm->budget) || vm->trace.tell;
 }
 
 // The host is to hear of this watcher's subject once the urgent stack is empty.

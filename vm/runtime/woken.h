@@ -29,7 +29,8 @@ static inline Task *woken_take(WokenList *woken) {
 ALWAYS_INLINE Task *take_next_woken(mt_vm *vm) {
   Scheduler *s = &vm->scheduler;
   WokenList *woken = &s->woken;
-  if (woken->count == 0 || UNLIKELY((uintptr_t)s->urgent | (uintptr_t)vm->host.notices))
+  if (woken->count == 0 ||
+      UNLIKELY((uintptr_t)s->urgent | (uintptr_t)vm->host.notices | needs_every_turn(vm)))
     return NULL;
   if (woken->settled < woken->count && woken->count > 1) mt_woken_settle(woken);
   const Woken *oldest = &woken->items[woken->first];
@@ -40,7 +41,7 @@ ALWAYS_INLINE Task *take_next_woken(mt_vm *vm) {
     return NULL;
   task_clear(task, TASK_IN_WOKEN);
   woken_take(woken);
-  if (woken->count == 0 && !is_overdrawn(&vm->budget)) s->unrivalled_below = UINT64_MAX;
+  if (woken->count == 0) s->unrivalled_below = UINT64_MAX;
   return task;
 }
 
