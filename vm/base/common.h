@@ -21,11 +21,13 @@
 #define MT_ASAN
 #endif
 
-// Without the optimiser, or with a sanitizer, forced inlining and threaded dispatch only make the
-// interpreter slow to compile and its stack frame huge.
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(MT_ASAN) && !defined(__SANITIZE_THREAD__)
-#define BUILT_FOR_SPEED
+// With a sanitizer, inlining makes the interpreter take many minutes to compile. Without the
+// optimiser, it makes its stack frame huge.
+#if defined(__GNUC__) && (defined(MT_ASAN) || defined(__SANITIZE_THREAD__))
+#define ALWAYS_INLINE static __attribute__((noinline, unused))
+#elif defined(__GNUC__) && defined(__OPTIMIZE__)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define BUILT_FOR_SPEED
 #else
 #define ALWAYS_INLINE static inline
 #endif
