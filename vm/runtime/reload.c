@@ -62,18 +62,37 @@ static bool is_constant(const Program *program, const GlobalInfo *info) {
   return true;
 }
 
-// Marks the variables that this reload is to initialise.
-static void choose_variables(const Program *program) {
+static void find_constants(const Program *program) {
   for (uint32_t i = 0; i < program->image.globals.count; i++) {
     program->globals[i]->is_constant = program->image.globals.items[i].kind == GLOBAL_FUNCTION;
   }
   for (uint32_t i = 0; i < program->image.globals.count; i++) {
+    program->globals[i]->is_constant = is_constant(program, &program->image.globals.items[i]);
+  }
+}
+
+// Marks the variables that this reload is to initialise.
+static void choose_variables(const Program *old, const Program *program) {
+  // A `let` that was a constant has no state to keep. One that is unset is still to be reached by
+  // the old top level.
+  find_constants(old);
+  for (uint32_t i = 0; i < program->image.globals.count; i++) {
     Global *global = program->globals[i];
     if (global->kind == GLOBAL_FUNCTION) continue;
-    global->is_constant = is_constant(program, &program->image.globals.items[i]);
     if (!global->is_current) set_global(global, UNSET, true);
-    // One that is unset is still to be reached by the old top level.
-    if (global->is_constant && !is_unset(global->value)) global->awaits_reload = true;
+    if (is_unset(global->value)) continue;
+    global->awaits_reload =
+        global->is_constant && program->image.globals.items[i].kind == GLOBAL_LET;
+  }
+  find_constants(program);
+  for (uint32_t i = 0; i < program->image.globals.count; i++) {
+    Global *global = program->globals[i];
+    if (global->kind == GLOBAL_FUNCTION || is_unset(global->value)) continue;
+    if (global->is_constant) {
+      global->awaits_reload = true;
+    } else if (global->awaits_reload) {
+      set_global(global, UNSET, true);
+    }
   }
 }
 
@@ -98,7 +117,7 @@ Value mt_program_replace(mt_vm *vm, Text bytecode) {
   Array *closures = mt_program_make_closures(vm, program);
   if (!closures) return NO_MEMORY;
 
-  choose_variables(program);
+  choose_variables(vm->program, program);
   mt_program_install(vm, program, closures);
   for (uint32_t i = 0; i < program->image.globals.count; i++) {
     const GlobalInfo *info = &program->image.globals.items[i];

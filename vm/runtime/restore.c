@@ -35,7 +35,7 @@ static void find_host_objects(Restorer *r, mt_object_finder find, void *user) {
     if (!restorer_finds(r, type, "a struct is of the wrong kind")) return;
     object.data = ask_for_object(r->vm, &object, find, user);
     if (!object.data) {
-      mt_fail(r->vm, "the host has no `%s` with id %n", type->name, (double)object.id);
+      mt_fail(r->vm, "the host has no `%s` with id %u", type->name, object.id);
       reader_stop(&r->in, (Verdict){MT_ERROR_NOT_FOUND, NULL});
     }
     if (!restorer_has(r, LIST_PUSH(&r->vm->memory, &r->host_objects, object))) return;
