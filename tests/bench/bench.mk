@@ -2,9 +2,9 @@
 
 RUNS ?= 3
 BENCH = $(BUILD)/tests/bench
-BENCH_HOSTS = $(BENCH)/host/mt_host $(BENCH)/scale/probe
+BENCH_HOSTS = $(BENCH)/host/mt_host $(BENCH)/scale/probe $(BENCH)/scale/rollback
 BENCH_BYTECODE = $(patsubst %.mt,$(BUILD)/%.mtb,$(wildcard tests/bench/host/*.mt tests/bench/scale/*.mt))
-BENCH_C_SOURCES = tests/bench/host/mt_host.c tests/bench/scale/probe.c tests/bench/peers/bullets.c
+BENCH_C_SOURCES = tests/bench/host/mt_host.c $(wildcard tests/bench/scale/*.c) tests/bench/peers/bullets.c
 
 # A peer is built only where its library or compiler is installed.
 BENCH_PEERS = $(BENCH)/peers/state_machine \

@@ -190,6 +190,24 @@ def spikes(bench: Bench) -> Iterator[Target]:
     yield Target("99.9th-percentile frame, against the median", min(ratios), 3, 1.5, at_most=True)
 
 
+def rollback(bench: Bench) -> Iterator[Target]:
+    program = [bench.built("scale/rollback"), bench.built("scale/bullet_field.mtb")]
+    commands: dict[str, Command] = {
+        "10,000": [*program, "10000", "200"], "100,000": [*program, "100000", "40"]
+    }
+    best = best_figures(commands, bench.runs)
+    print_heading("Rollback", "Bullets", "Step", "Save", "Restore", "Step after", "Bytes for each")
+    for size, got in best.items():
+        times = (show_time(got[name]) for name in ("step", "save", "restore", "after"))
+        print_row(size, *times, show(got["bytes"] / int(size.replace(",", "")), ""))
+    few, many = best.values()
+    for name in ("save", "restore"):
+        title = f"Time to {name} 10,000 bullets, against a step"
+        yield Target(title, few[name] / few["step"], 20, at_most=True)
+        title = f"Time to {name} each bullet, at 100,000 against 10,000"
+        yield Target(title, many[name] / few[name] / 10, 3, at_most=True)
+
+
 def compiling(bench: Bench) -> Iterator[Target]:
     print_heading("Compiling and loading", "Lines", "MT", "luac5.4 -p")
     times = {}
@@ -250,7 +268,8 @@ def growth(bench: Bench) -> Iterator[Target]:
 
 
 PARTS: list[Callable[[Bench], Iterator[Target]]] = [
-    tasks, compute, peers, host, memory, idle, million, spikes, compiling, startup, growth
+    tasks, compute, peers, host, memory, idle, million, spikes, rollback, compiling, startup,
+    growth,
 ]
 
 

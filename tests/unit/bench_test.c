@@ -30,3 +30,10 @@ Test(bench, every_growth_case_runs) {
                       " done < cases",
                 "");
 }
+
+Test(bench, the_rollback_host_runs) {
+  find_programs();
+  expect_output(
+      "cd \"$BENCH\"/scale; ./rollback bullet_field.mtb 100 2 | awk '$2 > 0 { print $1 }'",
+      "step\nsave\nrestore\nafter\nbytes\n");
+}
