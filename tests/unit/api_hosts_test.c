@@ -26,6 +26,14 @@ Test(api_hosts, game) {
                  "35: scout stops at 100 hp 10\n48: barge stops at 19.5 hp 0\n");
 }
 
+Test(api_hosts, rollback) {
+  expect_example("cc -std=c99", "rollback.c",
+                 "delay 3: 15 rollbacks, ships at -9 and -15 with 77 and 79 hp\n"
+                 "delay 7: 22 rollbacks, ships at -9 and -15 with 77 and 79 hp\n"
+                 "delay 0:  0 rollbacks, ships at -9 and -15 with 77 and 79 hp\n"
+                 "the hashes agree\n");
+}
+
 Test(api_hosts, dialogue) {
   expect_example("c++ -std=c++11", "dialogue.cpp",
                  "Two potions cost 14.\nMerchant: Three potions for 21 coins.\n"
