@@ -36,7 +36,7 @@ LIBRARY_SOURCES = $(wildcard $(patsubst %,vm/%/*.c,base bytecode runtime lib api
 TOOL_SOURCES = $(filter-out %/system.c %/system_windows.c,$(wildcard vm/cli/common/*.c)) \
                vm/cli/common/system$(if $(WINDOWS),_windows).c
 MTC_SOURCES = compiler/mtc.c $(wildcard compiler/tool/*.c) $(TOOL_SOURCES)
-MTVM_SOURCES = $(wildcard vm/cli/*.c) $(TOOL_SOURCES)
+MTVM_SOURCES = $(wildcard vm/cli/*.c vm/cli/stage/*.c) $(TOOL_SOURCES)
 # These test the build itself, so a sanitizer has nothing to add to them.
 BUILD_TESTS = tests/unit/api_threads_test.c tests/unit/build_test.c tests/unit/package_test.c
 TEST_SOURCES = $(filter-out $(if $(findstring -fsanitize,$(CFLAGS)),$(BUILD_TESTS)), \
@@ -94,7 +94,7 @@ $(BUILD)/mtc$(EXE): $(call objects,$(MTC_SOURCES)) $(BUILD)/libmtvm.a
 	$(LINK) $^ -lm $(LDLIBS)
 
 $(BUILD)/mtvm$(EXE): $(call objects,$(MTVM_SOURCES)) $(BUILD)/libmtvm.a
-	$(LINK) $^ -lm $(LDLIBS)
+	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(GIF_LIBRARY) -lm $(LDLIBS)
 
 $(BUILD)/mtc.exe $(BUILD)/mtvm.exe: $(BUILD)/windows.o
 $(BUILD)/windows.o: vm/cli/common/windows.rc $(BUILD)/flags
@@ -111,12 +111,12 @@ run: all
 	$(BUILD)/mtvm lang-examples/missiles.mt
 
 $(BUILD)/tests/runner: $(call objects,$(TEST_SOURCES)) $(BUILD)/libmtvm.a
-	$(LINK) $^ -lcriterion -lmpfr -lm $(LDLIBS)
+	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(GIF_LIBRARY) -lcriterion -lmpfr -lm $(LDLIBS)
 
 # The shared library exports only mtvm.h, so this links only while mtvm uses nothing else.
 $(BUILD)/tests/mtvm-shared: $(call objects,$(MTVM_SOURCES)) $(BUILD)/libmtvm.so
 	@mkdir -p $(@D)
-	$(LINK) $(filter %.o,$^) -L$(BUILD) -lmtvm -Wl,-rpath,'$$ORIGIN/..' -lm $(LDLIBS)
+	$(LINK) $(filter %.o,$^) $(GIF_LIBRARY) -L$(BUILD) -lmtvm -Wl,-rpath,'$$ORIGIN/..' -lm $(LDLIBS)
 
 # Criterion overlooks a leak, which is found after its test has passed, unless the process aborts.
 check: all $(BUILD)/tests/runner $(BUILD)/tests/mtvm-shared
@@ -158,5 +158,6 @@ clean:
 	rm -rf $(BUILD)
 
 include vm/package/package.mk
+include vm/stage/stage.mk
 -include tests/bench/bench.mk
 -include tests/portable/portable.mk

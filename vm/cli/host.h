@@ -4,7 +4,9 @@
 
 #include "cli/options.h"
 #include "cli/report.h"
+#include "cli/stage/recording.h"
 #include "cli/watch.h"
+#include "stage/stage.h"
 
 typedef struct {
   Options options;
@@ -12,6 +14,11 @@ typedef struct {
   Failures failures;
   Watch watch;
   mt_vm *vm;
+  Stage *stage;
+  Recording record, replay;
 } Host;
+
+// Starts `host->script` afresh in a new VM, or complains.
+bool restart_program(Host *host);
 
 #endif

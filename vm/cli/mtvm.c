@@ -3,6 +3,7 @@
 #include "cli/pace.h"
 #include "cli/reload.h"
 #include "cli/saves.h"
+#include "cli/stage/show.h"
 
 #include <math.h>
 
@@ -24,20 +25,31 @@ static bool make_vm(Host *host) {
   config.error = on_error;
   config.user = host;
   host->vm = mt_new(&config);
-  return host->vm || report_refusal(&host->script, "out of memory");
+  if (!host->vm) return report_refusal(&host->script, "out of memory");
+  host->stage = need(stage_new());
+  return stage_define(host->stage, host->vm) == MT_OK ||
+         report_refusal(&host->script, mt_last_error(host->vm));
+}
+
+static void free_vm(Host *host) {
+  if (host->vm) mt_free(host->vm);
+  stage_free(host->stage);
+  host->vm = NULL;
+  host->stage = NULL;
 }
 
 static bool load_bytecode(Host *host, const void *bytes, size_t size) {
-  if (host->options.watch) watch_script(&host->watch, &host->script, host->options.file);
+  const char *path = host->options.patch ? host->options.patch : host->options.file;
+  if (host->options.watch && !host->watch.files.first) {
+    watch_script(&host->watch, &host->script, path);
+  }
   return mt_load(host->vm, bytes, size) == MT_OK ||
          report_refusal(&host->script, mt_last_error(host->vm));
 }
 
-static bool load(Host *host) {
+static bool start_program(Host *host) {
   Script *script = &host->script;
-  if (!script_open(script, host->options.file) || !options_suit_file(host) || !make_vm(host)) {
-    return false;
-  }
+  if (!make_vm(host)) return false;
   if (script_is_snapshot(script)) return resume_game(host);
   if (script_is_bytecode(script)) {
     return load_bytecode(host, script->main->contents.bytes, script->main->contents.size);
@@ -47,6 +59,22 @@ static bool load(Host *host) {
   bool loaded = load_bytecode(host, bytecode.data, bytecode.size);
   mt_bytes_free(&bytecode);
   return loaded;
+}
+
+static bool load(Host *host) {
+  Options *options = &host->options;
+  return (!options->replay || recording_read(&host->replay, options->replay, &options->config)) &&
+         script_open(&host->script, options->file) && options_suit_file(host) &&
+         start_program(host);
+}
+
+bool restart_program(Host *host) {
+  system_stop_on_interrupt(NULL);
+  free_vm(host);
+  bool started = start_program(host);
+  need(host->vm);
+  system_stop_on_interrupt(host->vm);
+  return started;
 }
 
 // ---- Running ----
@@ -71,10 +99,12 @@ static bool run_frames(Host *host) {
   mt_vm *vm = host->vm;
   Pace pace = pace_start(mt_get_stats(vm).frame_rate);
   mt_result result = MT_OK;
+  if (stage_is_open(host->stage)) return show_run(host, 0);
 
   for (uint64_t frame = 0; frame < options->frames && result == MT_OK && mt_task_count(vm) > 0;) {
     result = mt_step(vm);
     frame++;
+    if (result == MT_OK && stage_is_open(host->stage)) return show_run(host, frame);
     if (result != MT_OK || mt_task_count(vm) == 0 || frame == options->frames) break;
 
     uint64_t idle = mt_idle_frames(vm);
@@ -98,7 +128,7 @@ static bool run_frames(Host *host) {
 static bool run(Host *host) {
   double start = system_clock();
   system_stop_on_interrupt(host->vm);
-  bool ran = run_frames(host);
+  bool ran = run_frames(host) && show_was_possible(host);
   bool saved = !host->options.save || save_game(host);
   system_stop_on_interrupt(NULL);
 
@@ -110,9 +140,11 @@ static bool run(Host *host) {
 int main(int argc, char **argv) {
   tool_start("mtvm");
   Host host = {.options = read_options(argc, argv), .failures.script = &host.script};
-  bool succeeded = load(&host) && can_save_game(&host) && run(&host);
+  bool succeeded = load(&host) && can_write_outputs(&host) && run(&host);
   output_flush();
-  if (host.vm) mt_free(host.vm);
+  free_vm(&host);
+  recording_clear(&host.record);
+  recording_clear(&host.replay);
   watch_free(&host.watch);
   script_close(&host.script);
   return tool_finish(succeeded ? STATUS_OK : STATUS_FAILED);

@@ -2,6 +2,7 @@
 
 #include "cli/common/files.h"
 #include "cli/common/tool.h"
+#include "cli/stage/pictures.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -29,6 +30,15 @@ static const char help[] =
     "  -h, --help     print this help\n"
     "  --version      print the version\n"
     "\n"
+    "A script that imports the stage opens a window, unless --fast is given. There,\n"
+    "P pauses, N steps one frame, R restarts and Q quits.\n"
+    "  --png FILE     write a picture of the last frame, with no window\n"
+    "  --gif FILE     write an animation, with no window\n"
+    "  --from N       start the animation at frame N (0)\n"
+    "  --width N      pixels across the pictures (640) or the window\n"
+    "  --record FILE  write the keys of every frame\n"
+    "  --replay FILE  take the keys, seed and frame rate from a recording\n"
+    "\n"
     "For testing MT itself; neither changes a result:\n"
     "  --unfused      run every instruction alone\n"
     "  --stress-gc    collect garbage at every chance\n"
@@ -47,6 +57,12 @@ enum {
   BUDGET,
   MEMORY,
   STATS,
+  PNG,
+  GIF,
+  FROM,
+  WIDTH,
+  RECORD,
+  REPLAY,
   UNFUSED,
   STRESS_GC,
   HELP,
@@ -64,6 +80,12 @@ static const struct option long_options[] = {
     {"budget", required_argument, NULL, BUDGET},
     {"memory", required_argument, NULL, MEMORY},
     {"stats", no_argument, NULL, STATS},
+    {"png", required_argument, NULL, PNG},
+    {"gif", required_argument, NULL, GIF},
+    {"from", required_argument, NULL, FROM},
+    {"width", required_argument, NULL, WIDTH},
+    {"record", required_argument, NULL, RECORD},
+    {"replay", required_argument, NULL, REPLAY},
     {"unfused", no_argument, NULL, UNFUSED},
     {"stress-gc", no_argument, NULL, STRESS_GC},
     {"help", no_argument, NULL, HELP},
@@ -112,6 +134,31 @@ static const char *read_path(const char *option, const char *text) {
   return text;
 }
 
+static int read_width(const char *text) {
+  uint64_t width = read_count("--width", text);
+  if (width == 0 || width > STAGE_CANVAS_LIMIT || width % STAGE_CANVAS_STEP != 0) {
+    refuse_usage("--width takes a multiple of %d up to %d, not '%s'", STAGE_CANVAS_STEP,
+                 STAGE_CANVAS_LIMIT, text);
+  }
+  return (int)width;
+}
+
+static void check_stage_options(Options *options) {
+  const char *picture = options->png ? "--png" : options->gif ? "--gif" : NULL;
+  const char *keys = options->record ? "--record" : options->replay ? "--replay" : NULL;
+  options->for_stage = picture ? picture : keys;
+  if (picture && !pictures_are_built_in) {
+    refuse_usage("%s needs stb and giflib, and this mtvm was built without them", picture);
+  }
+  if (options->watch && (picture || options->record)) {
+    refuse_usage("%s cannot go with --watch", options->for_stage);
+  }
+  if (options->replay && options->for_new_game) {
+    refuse_usage("%s cannot go with --replay: a recording keeps its own", options->for_new_game);
+  }
+  if (options->from > 0 && !options->gif) refuse_usage("--from is for --gif");
+}
+
 Options read_options(int argc, char **argv) {
   Options options = {.config = mt_default_config(), .frames = MT_FOREVER};
   // The '+' ends the options at FILE.
@@ -127,6 +174,12 @@ Options read_options(int argc, char **argv) {
     case BUDGET: options.config.budget = read_count("--budget", optarg); break;
     case MEMORY: options.config.memory_limit = read_size(optarg); break;
     case STATS: options.stats = true; break;
+    case PNG: options.png = read_path("--png", optarg); break;
+    case GIF: options.gif = read_path("--gif", optarg); break;
+    case RECORD: options.record = read_path("--record", optarg); break;
+    case REPLAY: options.replay = read_path("--replay", optarg); break;
+    case FROM: options.from = read_count("--from", optarg); break;
+    case WIDTH: options.width = read_width(optarg); break;
     case UNFUSED: options.config.unfused = true; break;
     case STRESS_GC: options.config.stress_collector = true; break;
     case 'h':
@@ -137,6 +190,7 @@ Options read_options(int argc, char **argv) {
     if (option == FPS || option == SEED) options.for_new_game = option == FPS ? "--fps" : "--seed";
   }
   if (optind >= argc) refuse_usage("no file to run");
+  check_stage_options(&options);
   options.file = argv[optind];
   options.config.args = (const char *const *)argv + optind + 1;
   options.config.arg_count = argc - optind - 1;

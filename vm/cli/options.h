@@ -10,6 +10,10 @@ typedef struct {
   uint64_t frames;          // the most to run
   const char *save, *patch; // Each may be NULL.
   const char *for_new_game; // Something given that a snapshot has its own of; or NULL.
+  const char *png, *gif, *record, *replay; // Each may be NULL.
+  const char *for_stage;                   // One of those options, if any was given.
+  uint64_t from;                           // The first frame of the GIF.
+  int width;                               // Of the window or the pictures; 0 if not given.
   bool watch;
   bool fast;
   bool stats;

@@ -25,9 +25,8 @@ bool options_suit_file(const Host *host) {
 
 bool resume_game(Host *host) {
   Contents snapshot = host->script.main->contents;
-  if (mt_restore(host->vm, snapshot.bytes, snapshot.size, NULL, NULL) != MT_OK) {
-    return report_refusal(&host->script, mt_last_error(host->vm));
-  }
+  const char *problem = stage_restore(host->stage, host->vm, snapshot.bytes, snapshot.size);
+  if (problem) return report_refusal(&host->script, problem);
   return !host->options.patch || reload_program(host, host->options.patch) != RELOAD_REFUSED;
 }
 
@@ -46,9 +45,7 @@ static bool is_folder(const char *path, size_t size) {
   return found;
 }
 
-bool can_save_game(const Host *host) {
-  const char *path = host->options.save;
-  if (!path) return true;
+static bool can_write(const char *path) {
   if (is_standard_output(path) && (is_dash(path) || !system_is_same_file(path, "/dev/null"))) {
     return complain("cannot save to standard output, where the script prints");
   }
@@ -57,7 +54,27 @@ bool can_save_game(const Host *host) {
   if (!is_folder(path, slash ? (size_t)(slash - path) + 1 : 0)) {
     return complain("cannot write %s: %s", path, strerror(errno));
   }
-  return spares_the_program(host);
+  return true;
+}
+
+bool can_write_outputs(const Host *host) {
+  const Options *options = &host->options;
+  const char *paths[] = {options->png, options->gif, options->record};
+  for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+    if (paths[i] && !(can_write(paths[i]) && script_is_spared(&host->script, paths[i]))) {
+      return false;
+    }
+  }
+  return !options->save || (can_write(options->save) && spares_the_program(host));
+}
+
+static mt_result take_snapshot(const Host *host, mt_bytes *snapshot) {
+  mt_save_options options = {0};
+  void *stage = need(stage_save(host->stage, &options.extra_size));
+  options.extra = stage;
+  mt_result result = mt_save(host->vm, &options, snapshot);
+  free(stage);
+  return result;
 }
 
 bool save_game(Host *host) {
@@ -66,12 +83,11 @@ bool save_game(Host *host) {
   bool was_cut_short = system_was_interrupted() && host->options.frames != MT_FOREVER;
   if (was_cut_short || !output_flush()) return complain("stopped early, so %s is not saved", path);
 
-  mt_save_options options = {0};
   mt_bytes snapshot;
-  mt_result result = mt_save(host->vm, &options, &snapshot);
+  mt_result result = take_snapshot(host, &snapshot);
   // An interrupt has stopped a frame part way. A second one gives up on finishing it.
   if (result == MT_ERROR_STATE && mt_step(host->vm) == MT_OK) {
-    result = mt_save(host->vm, &options, &snapshot);
+    result = take_snapshot(host, &snapshot);
   }
   if (result == MT_ERROR_STATE) return complain("stopped early, so %s is not saved", path);
   if (result != MT_OK) return complain("cannot save %s: %s", path, mt_last_error(host->vm));

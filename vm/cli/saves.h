@@ -10,8 +10,8 @@ bool options_suit_file(const Host *host);
 // Restores the snapshot that `host->script` holds into the new VM, and applies --patch.
 bool resume_game(Host *host);
 
-// Finds what it can wrong with --save before the game is played, and not after.
-bool can_save_game(const Host *host);
+// Finds what it can wrong with the files to be written before the game is played, and not after.
+bool can_write_outputs(const Host *host);
 
 bool save_game(Host *host);
 

@@ -2,6 +2,7 @@
 
 #include "cli/common/diagnostic.h"
 #include "cli/common/tool.h"
+#include "stage/stage.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -188,6 +189,10 @@ static const char *import_file(void *user, mt_source *source, bool is_module) {
   ScriptFile *file = NULL;
   const char *problem = (is_module ? find_module : script_find)(user, source->name, &file);
   if (file) *source = source_of_file(file);
+  if (problem && is_module && strcmp(source->name, stage_module.name) == 0) {
+    *source = stage_module;
+    return NULL;
+  }
   return problem;
 }
 
