@@ -52,6 +52,8 @@ $(BENCH)/peers/coroutines: tests/bench/peers/bullets.cpp
 	@mkdir -p $(@D)
 	$(CXX) -std=c++20 -O2 -Wall -Wextra $(WERROR) $< -o $@
 
+tidy/tests/bench/scale/%: OWN_CFLAGS = $(TEST_CFLAGS)
+
 lint: lint-bench
 
 # An array of mt_field draws a complaint about its padding, which no host can mend.
