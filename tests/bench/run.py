@@ -208,6 +208,20 @@ def rollback(bench: Bench) -> Iterator[Target]:
         yield Target(title, many[name] / few[name] / 10, 3, at_most=True)
 
 
+def stage(bench: Bench) -> Iterator[Target]:
+    program = [bench.built("scale/stage_host"), bench.built("scale/stage_field.mtb")]
+    commands: dict[str, Command] = {
+        f"{bullets:,}": [*program, str(bullets), "120"] for bullets in (0, 2000, 20_000)
+    }
+    best = best_figures(commands, bench.runs)
+    print_heading("The stage, at 640 by 480", "Bullets", "Hit grid", "Step", "Draw", "Frame")
+    for size, got in best.items():
+        parts = [got[name] for name in ("grid", "step", "draw")]
+        print_row(size, *map(show_time, parts), show_time(sum(parts)))
+    title = "Time to step and draw 20,000 bullets, against a 60 Hz frame"
+    yield Target(title, 60 * sum(best["20,000"].values()), 1, at_most=True)
+
+
 def compiling(bench: Bench) -> Iterator[Target]:
     print_heading("Compiling and loading", "Lines", "MT", "luac5.4 -p")
     times = {}
@@ -268,8 +282,8 @@ def growth(bench: Bench) -> Iterator[Target]:
 
 
 PARTS: list[Callable[[Bench], Iterator[Target]]] = [
-    tasks, compute, peers, host, memory, idle, million, spikes, rollback, compiling, startup,
-    growth,
+    tasks, compute, peers, host, memory, idle, million, spikes, rollback, stage, compiling,
+    startup, growth,
 ]
 
 

@@ -79,14 +79,21 @@ typedef struct {
   Body body;
   Sprite *sprite;
   uint32_t *list;
-  uint32_t next; // Entries are numbered from 1, and 0 ends a list.
+  uint32_t next[2]; // In that list, and in its group. Entries count from 1, and 0 ends a list.
 } GridEntry;
+
+enum { IN_LIST, IN_GROUP };
+
+typedef struct {
+  uint32_t first, count;
+  double reach; // The most that a body sticks out of its cell.
+} GridGroup;
 
 struct HitGrid {
   GridEntry *entries;
   size_t count, capacity;
   size_t comparisons;
-  double reach[LAST_GROUP + 1]; // The most that a body of the group sticks out of its cell.
+  GridGroup groups[LAST_GROUP + 1];
   uint32_t lists[LAST_GROUP + 1][LARGE_LIST + 1];
 };
 
@@ -106,22 +113,25 @@ static bool add_to_grid(HitGrid *grid, Sprite *sprite) {
   const Body *body = &entry->body;
   if (!body_of(sprite, &entry->body)) return true;
 
+  GridGroup *group = &grid->groups[sprite->group];
   int list = LARGE_LIST;
   double reach = body->reach_x > body->reach_y ? body->reach_x : body->reach_y;
   if (reach < LARGE_REACH) {
     list = cell_of(body->core.y, ROWS) * COLUMNS + cell_of(body->core.x, COLUMNS);
-    if (reach > grid->reach[sprite->group]) grid->reach[sprite->group] = reach;
+    if (reach > group->reach) group->reach = reach;
   }
   entry->sprite = sprite;
   entry->list = &grid->lists[sprite->group][list];
-  entry->next = *entry->list;
-  *entry->list = (uint32_t)++grid->count;
+  entry->next[IN_LIST] = *entry->list;
+  entry->next[IN_GROUP] = group->first;
+  *entry->list = group->first = (uint32_t)++grid->count;
+  group->count++;
   return true;
 }
 
 static void empty_grid(HitGrid *grid) {
   for (size_t i = 0; i < grid->count; i++) *grid->entries[i].list = 0;
-  memset(grid->reach, 0, sizeof grid->reach);
+  memset(grid->groups, 0, sizeof grid->groups);
   grid->count = grid->comparisons = 0;
 }
 
@@ -151,8 +161,8 @@ typedef struct {
 } Search;
 
 // Gives false to end the search.
-static bool search_list(HitGrid *grid, const Search *search, int list) {
-  for (uint32_t at = grid->lists[search->group][list]; at; at = grid->entries[at - 1].next) {
+static bool search_list(HitGrid *grid, const Search *search, uint32_t first, int link) {
+  for (uint32_t at = first; at; at = grid->entries[at - 1].next[link]) {
     Sprite *other = grid->entries[at - 1].sprite;
     grid->comparisons++;
     if (bodies_touch(&search->body, &grid->entries[at - 1].body) && other != search->sprite &&
@@ -169,17 +179,24 @@ bool hits_search(Stage *stage, const Sprite *sprite, int group,
   Search search = {.sprite = sprite, .group = group, .visit = visit, .user = user};
   if (!grid || !body_of(sprite, &search.body)) return true;
   if (grid->comparisons > MOST_COMPARISONS) return false;
-  if (!search_list(grid, &search, LARGE_LIST) || grid->reach[group] == 0) return true;
 
   const Box *core = &search.body.core;
-  double reach_x = search.body.reach_x + grid->reach[group];
-  double reach_y = search.body.reach_y + grid->reach[group];
+  double reach_x = search.body.reach_x + grid->groups[group].reach;
+  double reach_y = search.body.reach_y + grid->groups[group].reach;
   int left = cell_of(core->x - reach_x, COLUMNS), right = cell_of(core->x + reach_x, COLUMNS);
   int top = cell_of(core->y - reach_y, ROWS), bottom = cell_of(core->y + reach_y, ROWS);
+  uint32_t cells = (uint32_t)((right - left + 1) * (bottom - top + 1));
+  if (cells > grid->groups[group].count) {
+    search_list(grid, &search, grid->groups[group].first, IN_GROUP);
+    return true;
+  }
+
+  grid->comparisons += cells;
+  const uint32_t *lists = grid->lists[group];
+  if (!search_list(grid, &search, lists[LARGE_LIST], IN_LIST)) return true;
   for (int row = top; row <= bottom; row++) {
-    grid->comparisons += (size_t)(right - left) / 8; // Empty cells are cheap, but not free.
     for (int column = left; column <= right; column++) {
-      if (!search_list(grid, &search, row * COLUMNS + column)) return true;
+      if (!search_list(grid, &search, lists[row * COLUMNS + column], IN_LIST)) return true;
     }
   }
   return true;
