@@ -2,7 +2,7 @@
 
 RUNS ?= 3
 BENCH = $(BUILD)/tests/bench
-BENCH_HOSTS = $(BENCH)/host/mt_host $(BENCH)/scale/probe $(BENCH)/scale/rollback
+BENCH_HOSTS = $(BENCH)/scale/stage_host $(BENCH)/host/mt_host $(BENCH)/scale/probe $(BENCH)/scale/rollback
 BENCH_BYTECODE = $(patsubst %.mt,$(BUILD)/%.mtb,$(wildcard tests/bench/host/*.mt tests/bench/scale/*.mt))
 BENCH_C_SOURCES = tests/bench/host/mt_host.c $(wildcard tests/bench/scale/*.c) tests/bench/peers/bullets.c
 
@@ -27,8 +27,9 @@ bench-programs: $(BUILD)/mtvm $(BENCH_HOSTS) $(BENCH_BYTECODE)
 
 check: $(BENCH_HOSTS) $(BENCH_BYTECODE) $(BENCH)/peers/state_machine
 
+$(BENCH)/scale/stage_host: $(STAGE_OBJECTS)
 $(BENCH_HOSTS): %: %.o $(BUILD)/libmtvm.a
-	$(LINK) $^ -lm $(LDLIBS)
+	$(LINK) $(filter %.o,$^) $(filter %.a,$^) -lm $(LDLIBS)
 
 -include $(BENCH_HOSTS:=.d)
 
