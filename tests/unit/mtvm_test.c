@@ -203,9 +203,9 @@ Test(mtvm, explains_a_deadlock) {
   expect_outcome(outcome, 1, "");
   expect_text(outcome.err, "mtvm: error: deadlock in frame 60: no task can ever wake\n"
                            "  a.mt:5: top level waits for its children\n"
-                           "  a.mt:1: listen waits for a signal (1000 tasks)\n"
-                           "  a.mt:1: listen waits for a queue\n"
-                           "  a.mt:1: listen is paused, and waits for a signal\n");
+                           "    a.mt:1: listen waits for a signal (1000 tasks)\n"
+                           "    a.mt:1: listen waits for a queue\n"
+                           "    a.mt:1: listen is paused, and waits for a signal\n");
 }
 
 // ---- Being stopped ----

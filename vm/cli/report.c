@@ -1,6 +1,7 @@
 #include "cli/report.h"
 
 #include "cli/common/tool.h"
+#include "cli/tasks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -8,8 +9,7 @@
 
 enum { LONGEST_CYCLE = 8, MESSAGE_KEPT = 200 };
 
-// "game.mt:12", for the caller to free. Stripped bytecode has only the names of functions.
-static char *new_position(const Script *script, const mt_place *place) {
+char *new_position(const Script *script, const mt_place *place) {
   if (place->line == 0) return new_text("<%s>", place->function);
   return new_text("%s:%d", script_path_of(script, place->file), place->line);
 }
@@ -143,38 +143,9 @@ void report_repeats(Failures *failures) {
 
 // ---- Deadlock ----
 
-typedef struct {
-  Entry entry; // Its key is the line to print.
-  size_t count;
-} LikeTasks;
-
-typedef struct {
-  const Script *script;
-  Table groups;
-} Census;
-
-static void count_task(void *user, const mt_task_info *task) {
-  Census *census = user;
-  char *position = new_position(census->script, &task->place);
-  char *line = new_text("%s: %s %swaits for %s", position, task->place.function,
-                        task->paused ? "is paused, and " : "", task->waiting);
-  LikeTasks *group = table_get(&census->groups, line, sizeof *group);
-  group->count++;
-  free(line);
-  free(position);
-}
-
 void report_deadlock(const Script *script, mt_vm *vm) {
   complain("deadlock in frame %" PRIu64 ": no task can ever wake", mt_get_stats(vm).frames - 1);
-  Census census = {.script = script};
-  if (mt_each_task(vm, count_task, &census) != MT_OK) complain("%s", mt_last_error(vm));
-  for (const Entry *entry = census.groups.first; entry; entry = entry->next) {
-    size_t count = ((const LikeTasks *)entry)->count;
-    say(STYLE_PLAIN, "  %s", entry->key);
-    if (count > 1) say(STYLE_PLAIN, " (%zu tasks)", count);
-    say(STYLE_PLAIN, "\n");
-  }
-  table_free(&census.groups);
+  report_task_tree(script, vm);
 }
 
 // ---- Statistics ----

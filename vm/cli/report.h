@@ -4,6 +4,9 @@
 
 #include "cli/common/script.h"
 
+// "game.mt:12", for the caller to free. Stripped bytecode has only the names of functions.
+char *new_position(const Script *script, const mt_place *place);
+
 // Empty when all but `script` is zero.
 typedef struct {
   const Script *script;
