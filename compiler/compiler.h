@@ -19,6 +19,7 @@ enum {
 typedef struct Node Node;
 typedef struct Symbol Symbol;
 typedef struct FunctionTree FunctionTree;
+typedef struct Inheritance Inheritance;
 
 // A piece of text of which there is one copy, so that equal names are equal pointers. String
 // literals are names too. Whatever a stage would look up by name is a field here.
@@ -26,12 +27,15 @@ typedef struct {
   Symbol *symbol;    // what it means in the scope being resolved
   uint32_t string;   // 1 + its index among the image's strings, or 0
   uint32_t constant; // 1 + its index among the image's constants, or 0
+  uint32_t global;   // 1 + the index of the image's global of this name, or 0
   uint32_t hash;
   uint32_t size;
   uint8_t keyword;      // a TokenKind, or 0
   bool may_be_declared; // somewhere, perhaps in text that a syntax error hid
   bool is_member;       // of some struct
   bool is_struct;       // the image has a struct of this name
+  bool is_redeclared;   // at the top level of a console's input
+  bool is_redefined;    // the same, and not as a variable
   char bytes[];         // followed by a NUL
 } Name;
 
@@ -57,6 +61,9 @@ typedef struct File {
   bool is_module;       // supplied by the host
   bool is_loading;
   bool is_broken;      // Some of it could not be parsed.
+  bool ends_early;     // in the middle of a statement or a comment
+  bool is_input;       // typed at a console: it gives its last value, and has no implied `join`
+  bool is_listed;      // among the image's imports
   bool has_odd_braces; // Its scopes may not be the ones that were meant.
   FunctionTree *top_level;
   struct File *next; // in the order that top levels run
@@ -83,6 +90,7 @@ typedef struct {
   uint32_t name_count, name_capacity;
   Name *empty_name;
 
+  Inheritance *inheritance; // NULL unless the main file is a console's input
   File *main_file;
   File *first_file, *last_file;
   uint32_t file_count;
@@ -106,6 +114,13 @@ static inline void *compiler_take(Compiler *c, size_t size) {
   if (UNLIKELY(!taken)) c->out_of_memory = true;
   return taken;
 }
+
+// ---- compile.c
+
+// As `mt_compile`, for a console's input. It has the top-level names of the `earlier` bytecode,
+// which may be empty and is copied before the host is first called.
+mt_result mt_compile_input(const mt_source *source, const mt_compile_options *options, Text earlier,
+                           mt_bytes *bytecode);
 
 // ---- names.c
 

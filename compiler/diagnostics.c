@@ -76,6 +76,7 @@ static mt_diagnostic describe_diagnostic(const Diagnostic *diagnostic) {
   while (utf8_is_continuation(line[start + size])) size++;
   return (mt_diagnostic){
       .is_error = diagnostic->kind != DIAGNOSTIC_WARNING,
+      .is_incomplete = file->ends_early,
       .file = file->name->bytes,
       .line = (int)diagnostic->line,
       .column = (int)mt_utf8_length((Text){line, start}) + 1,

@@ -95,6 +95,7 @@ File *mt_file_parse(Compiler *c, Name *name, Text text) {
   char *copy = compiler_take(c, text.size + 1);
   if (!file || !copy) return NULL;
   *file = (File){.name = name, .prefix = c->empty_name, .text = copy, .index = c->file_count++};
+  file->is_input = c->inheritance && file->index == 0;
   file->size = copy_with_plain_line_ends(copy, text);
   if (!index_file_lines(c, file)) return NULL;
 

@@ -1,5 +1,6 @@
 // The image's tables, and the frame of each function.
 #include "compiler/generator.h"
+#include "compiler/inheritance.h"
 
 // ---- Tables
 
@@ -9,9 +10,10 @@ uint32_t mt_generator_add_function(Generator *g, FunctionTree *function) {
 }
 
 static uint32_t add_image_global(Generator *g, Name *name, GlobalKind kind, uint32_t initial) {
-  GlobalInfo global = {mt_emit_string(g, name), kind, initial, false};
+  GlobalInfo global = {.name = mt_emit_string(g, name), .kind = kind, .initial = initial};
   COMPILER_PUSH(g->compiler, &g->image.globals, global);
-  return g->image.globals.count - 1;
+  name->global = g->image.globals.count;
+  return name->global - 1;
 }
 
 static uint32_t add_function_global(Generator *g, Name *name, FunctionTree *function) {
@@ -32,9 +34,10 @@ static FunctionTree *new_builtin_wrapper(Compiler *c, Symbol *symbol) {
 uint32_t mt_generator_global(Generator *g, Symbol *symbol) {
   if (symbol->kind != SYMBOL_BUILTIN || symbol->has_global) return symbol->slot;
   Compiler *c = g->compiler;
-  if (!symbol->function) symbol->function = new_builtin_wrapper(c, symbol);
   Name *name = mt_name_join(c, c->empty_name, ":", symbol->name);
   symbol->has_global = true;
+  if (name->global) return symbol->slot = name->global - 1; // It is inherited.
+  if (!symbol->function) symbol->function = new_builtin_wrapper(c, symbol);
   return symbol->slot = add_function_global(g, name, symbol->function);
 }
 
@@ -81,6 +84,24 @@ static void add_image_struct(Generator *g, const File *file, const Node *node, N
     uint32_t global = add_function_global(g, mt_name_join(c, global_name, ".", own), function);
     MemberInfo member = {mt_emit_string(g, own), global};
     COMPILER_PUSH(c, &g->image.members, member);
+  }
+}
+
+void mt_generator_add_import(Generator *g, Name *name, File *file) {
+  if (file->is_listed && name->size == 0) return;
+  file->is_listed = true;
+  ImportInfo info = {mt_emit_string(g, name), mt_emit_string(g, file->name), file->is_module};
+  COMPILER_PUSH(g->compiler, &g->image.imports, info);
+}
+
+static void add_image_imports(Generator *g) {
+  const Compiler *c = g->compiler;
+  for (const Node *node = c->main_file->top_level->body->left; node; node = node->next) {
+    if (node->kind == NODE_IMPORT)
+      mt_generator_add_import(g, node->symbol->name, node->symbol->file);
+  }
+  for (File *file = c->first_file; file != c->main_file; file = file->next) {
+    mt_generator_add_import(g, c->empty_name, file);
   }
 }
 
@@ -255,6 +276,8 @@ void mt_generate_program(Compiler *c, Buffer *out) {
   for (const File *file = c->first_file; file; file = file->next) {
     add_declarations_of_file(&g, file);
   }
+  add_image_imports(&g);
+  if (c->inheritance && !c->out_of_memory) mt_inheritance_pass_on(&g);
   for (uint32_t i = 0; i < g.functions.count && !compiler_has_given_up(c); i++) {
     generate_function(&g, g.functions.items[i]);
   }

@@ -92,7 +92,7 @@ void mt_generate_return(Generator *g, uint32_t at, Node *value) {
   if (!g->is_reachable) return;
   Node nil = {.kind = NODE_NIL, .at = at};
   if (!value) value = &nil;
-  bool joins = g->function == g->compiler->main_file->top_level;
+  bool joins = g->function == g->compiler->main_file->top_level && !g->function->file->is_input;
   if (g->defers.count == 0 && !joins) {
     generate_plain_return(g, at, value);
     return;

@@ -75,6 +75,9 @@ uint32_t mt_generator_add_function(Generator *g, FunctionTree *function);
 // The global that holds a top-level or built-in symbol.
 uint32_t mt_generator_global(Generator *g, Symbol *symbol);
 
+// Lists the file under the main script's name for it, which may be empty.
+void mt_generator_add_import(Generator *g, Name *name, File *file);
+
 void mt_generate_global_variable(Generator *g, Node *declaration);
 
 // ---- emit.c

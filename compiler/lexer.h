@@ -56,7 +56,7 @@ typedef struct {
 
 typedef struct {
   Compiler *compiler;
-  const File *file;
+  File *file;
   Token token;
   uint32_t indent; // of the token's line, in bytes
   const uint8_t *cursor;
@@ -70,7 +70,7 @@ typedef struct {
 void mt_lexer_learn_keywords(Compiler *c);
 
 // Reads the first token.
-void mt_lexer_start(Lexer *lexer, Compiler *c, const File *file);
+void mt_lexer_start(Lexer *lexer, Compiler *c, File *file);
 
 void mt_lexer_next(Lexer *lexer);
 

@@ -225,6 +225,7 @@ static TokenKind lex_token(Lexer *lexer, const uint8_t **token_start) {
         const char *end = strstr((const char *)cursor, "*" "/");
         if (!end) {
           lexer->cursor = cursor + strlen((const char *)cursor);
+          lexer->file->ends_early = true;
           return lexer_error(lexer, start, cursor, "this comment is not closed", NULL);
         }
         cursor = (const uint8_t *)end + 2;
@@ -356,7 +357,7 @@ static void lex_into_token(Lexer *lexer) {
   if (UNLIKELY(compiler_has_given_up(lexer->compiler))) token->kind = TOKEN_END;
 }
 
-void mt_lexer_start(Lexer *lexer, Compiler *c, const File *file) {
+void mt_lexer_start(Lexer *lexer, Compiler *c, File *file) {
   const uint8_t *text = (const uint8_t *)file->text;
   *lexer = (Lexer){.compiler = c, .file = file, .cursor = text, .line_start = text};
   if (text[0] == '#' && text[1] == '!') lexer->cursor += strcspn(file->text, "\n");

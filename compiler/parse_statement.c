@@ -175,7 +175,7 @@ static Node *parse_after_expression(Parser *p, Node *left, const Token *first) {
               (left->kind == NODE_UNARY && left->op == OP_WAIT);
   if (acts || p->is_lost) return left;
   if (parser_at_statement_end(p)) {
-    parser_refuse_unused_value(p, left, first);
+    if (!p->file->is_input || p->depth > 0) parser_refuse_unused_value(p, left, first);
   } else if (is_false_keyword(p, left)) {
     parser_refuse_false_keyword(p, &p->previous);
   } else {
@@ -283,12 +283,22 @@ Node *mt_parse_block(Parser *p) {
   return block;
 }
 
+// Makes a last statement that is an expression into a `return` of it.
+static void return_last_value(Parser *p, Node **list) {
+  while (*list && (*list)->next) list = &(*list)->next;
+  Node *value = *list;
+  if (!value || value->kind > NODE_CALL) return;
+  *list = mt_parser_node_at(p, NODE_RETURN, node_span(value));
+  (*list)->left = value;
+}
+
 // file = statements END
 FunctionTree *mt_parse_top_level(Parser *p) {
   FunctionTree *top_level = mt_parser_function(p, ROLE_TOP_LEVEL, (Span){0});
   Node *body = mt_parser_node_at(p, NODE_BLOCK, (Span){0});
   body->left = parse_statements(p, TOKEN_END);
   body->end = p->previous.span.at;
+  if (p->file->is_input && !p->compiler->out_of_memory) return_last_value(p, &body->left);
   top_level->body = body;
   return top_level;
 }

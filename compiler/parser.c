@@ -116,6 +116,8 @@ void mt_parser_fail_expecting(Parser *p, const char *wanted) {
     return;
   }
 
+  if (token->kind == TOKEN_END) p->file->ends_early = true;
+
   // What is missing at the end of a line is reported there, not on the next.
   bool is_missing =
       token->kind == TOKEN_END ||
@@ -142,6 +144,7 @@ void mt_parser_fail_expecting(Parser *p, const char *wanted) {
 void mt_parse_closing_brace(Parser *p, Span brace) {
   if (p->is_lost) return;
   if (parser_sees(p, TOKEN_END)) {
+    p->file->ends_early = true;
     if (p->suspect_brace.size > 0) brace = p->suspect_brace;
     if (!p->has_skipped_to_end) mt_parser_fail(p, brace, "this '{' is never closed", NULL);
     p->has_skipped_to_end = true;

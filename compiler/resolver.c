@@ -2,7 +2,7 @@
 #include "compiler/resolver.h"
 
 #include "base/arithmetic.h"
-#include "bytecode/image.h"
+#include "compiler/inheritance.h"
 
 // ---- Scopes
 
@@ -240,6 +240,19 @@ static void resolve_file(Resolver *r, File *file) {
   close_resolver_scope(r, outer);
 }
 
+// What an input inherits stands in a scope around it, which the files that it imports are not in.
+static void resolve_input(Resolver *r, File *file) {
+  r->file = NULL;
+  uint32_t outer = open_resolver_scope(r);
+  mt_inheritance_choose(r->compiler);
+  const Inheritance *inheritance = r->compiler->inheritance;
+  for (uint32_t i = 0; i < inheritance->visible.count; i++) {
+    declare_symbol(r, inheritance->visible.items[i], NULL);
+  }
+  resolve_file(r, file);
+  close_resolver_scope(r, outer);
+}
+
 static void learn_member_names(Compiler *c, const File *file, const Node *members) {
   for (const Node *node = members; node; node = node->next) {
     Name *name = node->symbol->name;
@@ -298,7 +311,7 @@ void mt_resolve_program(Compiler *c) {
     }
   }
   for (File *file = c->first_file; file && !compiler_has_given_up(c); file = file->next) {
-    resolve_file(&r, file);
+    (file->is_input ? resolve_input : resolve_file)(&r, file);
   }
   if (c->sort_function && !compiler_has_given_up(c)) resolve_sort_function(&r, c->sort_function);
   LIST_FREE(&c->memory, &r.visible);

@@ -42,19 +42,19 @@ static Draft draft;
 #define SET_LIST(list, array, length) ((list).items = (array), (list).count = (length))
 
 static void start_draft(void) {
-  draft =
-      (Draft){.strings = {text_of("a"), text_of("b"), text_of("abs")},
-              .functions = {[MAIN] = {.register_count = REGISTERS},
-                            [PLAIN] = {.fewest = 2, .most = 2, .register_count = REGISTERS},
-                            [CLOSURE] = {.flags = FUNCTION_CLOSURE,
-                                         .most = 1,
-                                         .capture_count = 1,
-                                         .register_count = REGISTERS}},
-              .globals = {{NAME_A, GLOBAL_VAR, 0, true}, {NAME_B, GLOBAL_FUNCTION, PLAIN, false}},
-              .members = {{NAME_A, 0}, {NAME_B, CALLABLE}},
-              .structs = {{NAME_A, false, 0, 1, 1}, {NAME_B, true, 0, 1, 0}},
-              .host_function = {NAME_A, 1},
-              .lengths = {1, 1, 1}};
+  draft = (Draft){.strings = {text_of("a"), text_of("b"), text_of("abs")},
+                  .functions = {[MAIN] = {.register_count = REGISTERS},
+                                [PLAIN] = {.fewest = 2, .most = 2, .register_count = REGISTERS},
+                                [CLOSURE] = {.flags = FUNCTION_CLOSURE,
+                                             .most = 1,
+                                             .capture_count = 1,
+                                             .register_count = REGISTERS}},
+                  .globals = {{NAME_A, GLOBAL_VAR, 0, true, false},
+                              {NAME_B, GLOBAL_FUNCTION, PLAIN, false, false}},
+                  .members = {{NAME_A, 0}, {NAME_B, CALLABLE}},
+                  .structs = {{NAME_A, false, 0, 1, 1}, {NAME_B, true, 0, 1, 0}},
+                  .host_function = {NAME_A, 1},
+                  .lengths = {1, 1, 1}};
   for (int i = 0; i < FUNCTION_COUNT; i++) draft.code[i][0] = END;
   SET_LIST(draft.image.strings, draft.strings, STRING_COUNT);
   SET_LIST(draft.image.constants, &draft.constant, 1);
@@ -142,7 +142,11 @@ Test(verifier, indexes_in_tables_are_in_range) {
   expect_change(cause, draft.globals[VARIABLE].name = STRING_COUNT);
   expect_change(cause, draft.globals[VARIABLE].kind = GLOBAL_FUNCTION + 1);
   expect_change(cause, draft.globals[VARIABLE].initial = 1);
-  expect_change(cause, draft.globals[CALLABLE].is_constant = true);
+  expect_change("a function is a constant", draft.globals[CALLABLE].is_constant = true);
+  ImportInfo import = {.name = STRING_COUNT};
+  expect_change(cause, SET_LIST(draft.image.imports, &import, 1));
+  import = (ImportInfo){.file = STRING_COUNT};
+  expect_change(cause, SET_LIST(draft.image.imports, &import, 1));
   expect_change(cause, draft.globals[CALLABLE].initial = FUNCTION_COUNT);
   expect_change(cause, draft.structs[OWN_STRUCT].name = STRING_COUNT);
   expect_change(cause, draft.members[0].name = STRING_COUNT);

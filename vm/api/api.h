@@ -46,6 +46,9 @@ mt_value mt_api_builtin(mt_vm *vm, Builtin builtin, const mt_value *held, int co
 
 mt_result mt_api_check_between_frames(mt_vm *vm, bool needs_program);
 
+// Makes a compiled input the VM's program, runs its top level, and lends the result.
+mt_value mt_api_run_input(mt_vm *vm, Text bytecode);
+
 // Between frames there are none left over, so a snapshot need not hold them.
 void mt_api_take_notices(mt_vm *vm);
 

@@ -36,6 +36,8 @@ static Value load_program(mt_vm *vm, Text bytecode) {
   mt_result result = MT_OK;
   Program *program = mt_program_load(vm, bytecode, &result);
   if (!program) return result == MT_ERROR_MEMORY ? NO_MEMORY : error_value(result);
+  Value outcome = mt_program_check_borrowed(vm, program, false);
+  if (!is_nil(outcome)) return outcome;
   Array *closures = mt_program_make_closures(vm, program);
   Closure top_level = {.function = program->functions[program->image.main]};
   Value task = closures ? mt_host_spawn(vm, tagged_value(TAG_CLOSURE, &top_level), NULL, 0,

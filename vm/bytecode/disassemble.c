@@ -223,7 +223,9 @@ static void list_declarations(Listing *listing) {
     buffer_add_text(listing->out, text_of(kinds[global->kind]));
     list_global(listing, i);
     buffer_add_text(listing->out, text_of(" = "));
-    if (global->is_constant) {
+    if (global->is_borrowed) {
+      buffer_add_text(listing->out, text_of("borrowed"));
+    } else if (global->is_constant) {
       list_constant(listing, global->initial);
     } else {
       list_number(listing, global->kind == GLOBAL_FUNCTION ? "#" : "call #", global->initial);
@@ -240,6 +242,11 @@ static void list_declarations(Listing *listing) {
   for (uint32_t i = 0; i < image->externs.count; i++) {
     list_name(listing, "\nextern fn ", image->externs.items[i].name);
     list_number(listing, ", arguments ", image->externs.items[i].parameter_count);
+  }
+  for (uint32_t i = 0; i < image->imports.count; i++) {
+    const ImportInfo *import = &image->imports.items[i];
+    list_name(listing, import->is_module ? "\nimport module " : "\nimport ", import->file);
+    if (image->strings.items[import->name].size > 0) list_name(listing, " as ", import->name);
   }
   buffer_add_byte(listing->out, '\n');
 }

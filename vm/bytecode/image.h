@@ -43,7 +43,12 @@ typedef struct {
   // level stores in it the constant `initial`, or else the result of calling function `initial`.
   uint32_t initial;
   bool is_constant;
+  // An earlier program in the same VM defined it, so it has no `initial`: see `mt_evaluate`.
+  bool is_borrowed;
 } GlobalInfo;
+
+// How a file says which of those it is.
+enum { INITIAL_FUNCTION, INITIAL_CONSTANT, INITIAL_BORROWED };
 
 typedef struct {
   uint32_t name;
@@ -63,6 +68,13 @@ typedef struct {
   uint32_t name;
   uint32_t parameter_count;
 } ExternInfo;
+
+// An imported file or host module. Only a compiler that adds to the program has a use for these.
+typedef struct {
+  uint32_t name; // what the main script calls it, or "" if only other files import it
+  uint32_t file;
+  bool is_module;
+} ImportInfo;
 
 typedef enum {
   FUNCTION_CLOSURE = 1,      // The register after its parameters holds the closure, and only that.
@@ -98,6 +110,7 @@ typedef struct {
   LIST(MemberInfo) members;
   LIST(StructInfo) structs;
   LIST(ExternInfo) externs;
+  LIST(ImportInfo) imports;
   LIST(FunctionInfo) functions;
   uint32_t main; // the function that the first task runs
   bool stripped; // every line is 0, every file "", and no local is named

@@ -16,6 +16,7 @@ void mt_image_free(Memory *memory, Image *image) {
   LIST_FREE(memory, &image->members);
   LIST_FREE(memory, &image->structs);
   LIST_FREE(memory, &image->externs);
+  LIST_FREE(memory, &image->imports);
   LIST_FREE(memory, &image->functions);
   *image = (Image){0};
 }
@@ -94,10 +95,15 @@ static uint32_t read_entry_point(Reader *in, const Image *image) {
 }
 
 static GlobalInfo read_global(Reader *in, const Image *image) {
-  GlobalInfo global;
+  GlobalInfo global = {0};
   global.name = read_name(in, image);
   global.kind = (GlobalKind)read_below(in, GLOBAL_FUNCTION + 1);
-  global.is_constant = read_below(in, global.kind == GLOBAL_FUNCTION ? 1 : 2);
+  uint32_t form = read_below(in, INITIAL_BORROWED + 1);
+  global.is_constant = form == INITIAL_CONSTANT;
+  global.is_borrowed = form == INITIAL_BORROWED;
+  if (global.is_borrowed) return global;
+  reader_require(in, !global.is_constant || global.kind != GLOBAL_FUNCTION,
+                 "a function is a constant");
   global.initial = global.is_constant               ? read_below(in, image->constants.count)
                    : global.kind == GLOBAL_FUNCTION ? read_plain_function(in, image)
                                                     : read_entry_point(in, image);
@@ -130,6 +136,14 @@ static ExternInfo read_extern(Reader *in, const Image *image) {
   return function;
 }
 
+static ImportInfo read_import(Reader *in, const Image *image) {
+  ImportInfo import;
+  import.name = read_name(in, image);
+  import.file = read_name(in, image);
+  import.is_module = read_below(in, 2);
+  return import;
+}
+
 Verdict mt_image_read(Memory *memory, Text bytes, Image *image) {
   Reader reader = mt_envelope_open(&mt_bytecode_kind, bytes);
   Reader *in = &reader;
@@ -141,6 +155,8 @@ Verdict mt_image_read(Memory *memory, Text bytes, Image *image) {
   READ_TABLE(image->structs, read_struct(in, memory, image));
   READ_TABLE(image->externs, read_extern(in, image));
   image->main = read_entry_point(in, image);
+  // One byte is too few for a list that is not empty.
+  if (reader_left(in) > 1) READ_TABLE(image->imports, read_import(in, image));
   reader_require(in, reader_left(in) == 0, "something follows the program");
   return in->verdict;
 }

@@ -73,8 +73,10 @@ static void write_function(Buffer *out, const FunctionInfo *function) {
 static void write_global(Buffer *out, const GlobalInfo *global) {
   write_count(out, global->name);
   write_count(out, global->kind);
-  write_count(out, global->is_constant);
-  write_count(out, global->initial);
+  write_count(out, global->is_borrowed   ? INITIAL_BORROWED
+                   : global->is_constant ? INITIAL_CONSTANT
+                                         : INITIAL_FUNCTION);
+  if (!global->is_borrowed) write_count(out, global->initial);
 }
 
 static void write_struct(Buffer *out, const Image *image, const StructInfo *type) {
@@ -94,6 +96,12 @@ static void write_extern(Buffer *out, const ExternInfo *function) {
   write_count(out, function->parameter_count);
 }
 
+static void write_import(Buffer *out, const ImportInfo *import) {
+  write_count(out, import->name);
+  write_count(out, import->file);
+  write_count(out, import->is_module);
+}
+
 #define WRITE_TABLE(table, write_item) \
   write_count(out, (table).count);     \
   for (uint32_t i = 0; i < (table).count; i++) write_item
@@ -109,5 +117,8 @@ void mt_image_write(const Image *image, Buffer *out) {
   WRITE_TABLE(image->structs, write_struct(out, image, &image->structs.items[i]));
   WRITE_TABLE(image->externs, write_extern(out, &image->externs.items[i]));
   write_count(out, image->main);
+  if (image->imports.count > 0) {
+    WRITE_TABLE(image->imports, write_import(out, &image->imports.items[i]));
+  }
   mt_envelope_seal(out, start);
 }

@@ -77,6 +77,7 @@ typedef struct mt_source {
 /* A compile error or warning. Its strings last until the callback returns. */
 typedef struct mt_diagnostic {
   bool is_error;
+  bool is_incomplete; /* The file ends in the middle of something: a console reads on. */
   const char *file;
   int line, column; /* From 1. Columns count code points. */
   const char *message;
@@ -489,6 +490,18 @@ MT_API mt_result mt_restore(mt_vm *vm, const void *snapshot, size_t size, mt_obj
 MT_API mt_result mt_reload(mt_vm *vm, const void *bytecode, size_t size);
 MT_API mt_result mt_reload_source(mt_vm *vm, const mt_source *source,
                                   const mt_compile_options *options);
+
+/* ---- A console ------------------------------------------------------------------------------- */
+
+/* Compiles some text, runs it now as `mt_call` would, and gives the value of its last statement if
+ * that is an expression, or else nil. It sees the main script's top-level names and modules. What
+ * it declares is added to those, or takes their place, until the next reload or restore; a function
+ * is replaced as by a reload. What it spawns belongs to the root. The VM needs no program.
+ *
+ * After MT_ERROR_SCRIPT or MT_STOPPED its declarations are in, and a variable whose line did not
+ * run keeps the value that it had. After a compile or link error nothing has changed. Not from
+ * within a callback. */
+MT_API mt_value mt_evaluate(mt_vm *vm, const mt_source *source, const mt_compile_options *options);
 
 /* ---- Looking inside -------------------------------------------------------------------------- */
 

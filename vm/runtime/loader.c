@@ -279,11 +279,22 @@ Program *mt_program_load(mt_vm *vm, Text bytes, mt_result *result) {
   return loaded ? l.program : NULL;
 }
 
+Value mt_program_check_borrowed(mt_vm *vm, const Program *program, bool may_borrow) {
+  for (uint32_t i = 0; i < program->image.globals.count; i++) {
+    const Global *global = program->globals[i];
+    if (program->image.globals.items[i].is_borrowed && !(may_borrow && global->is_current)) {
+      return REFUSE(vm, MT_ERROR_LINK, "it borrows `%t` from a program that it does not follow",
+                    string_text(global->name));
+    }
+  }
+  return NIL;
+}
+
 Array *mt_program_make_closures(mt_vm *vm, const Program *program) {
   Array *closures = mt_array_new(&vm->heap, program->image.globals.count);
   for (uint32_t i = 0; closures && i < program->image.globals.count; i++) {
     const GlobalInfo *info = &program->image.globals.items[i];
-    if (info->kind != GLOBAL_FUNCTION) continue;
+    if (info->kind != GLOBAL_FUNCTION || info->is_borrowed) continue;
     Closure *closure = new_object(&vm->heap, sizeof(Closure), OBJECT_CLOSURE, 0, 0);
     if (!closure) return NULL;
     closure->function = program->functions[info->initial];
@@ -305,7 +316,7 @@ void mt_program_make_current(mt_vm *vm, Program *program) {
 void mt_program_install(mt_vm *vm, Program *program, const Array *closures) {
   for (uint32_t i = 0, taken = 0; i < program->image.globals.count; i++) {
     Global *global = program->globals[i];
-    if (global->kind != GLOBAL_FUNCTION) continue;
+    if (global->kind != GLOBAL_FUNCTION || program->image.globals.items[i].is_borrowed) continue;
     Value closure = closures->items[taken++];
     keep_for_cycle(&vm->heap, global->value);
     // A function stays the same value, so whatever holds it calls the new code.

@@ -123,6 +123,7 @@ ALWAYS_INLINE Value nest_call(mt_vm *vm, Value callee, const Value *args, uint32
 
   Nest nest;
   uint64_t failures = vm->failure_count;
+  assert(vm->host.nest_depth < MT_MAX_NESTING);
   enter_nest(vm, &nest);
   mt_vm_run(vm, task);
   bool was_cancelled =

@@ -54,7 +54,10 @@ static inline Value *program_constant(const Program *program, uint32_t index) {
 // Gives NULL and leaves the reason with the VM if it cannot.
 Program *mt_program_load(mt_vm *vm, Text bytes, mt_result *result);
 
-// The values of its function globals, in order; or NULL.
+// Gives nil, or an error value if it borrows a global and may not, or one that is not current.
+Value mt_program_check_borrowed(mt_vm *vm, const Program *program, bool may_borrow);
+
+// The values of its own function globals, in order; or NULL.
 Array *mt_program_make_closures(mt_vm *vm, const Program *program);
 
 // Puts the closures in their globals, and makes the program current.

@@ -112,7 +112,8 @@ Value mt_program_replace(mt_vm *vm, Text bytecode) {
   mt_result result = MT_OK;
   Program *program = mt_program_load(vm, bytecode, &result);
   if (!program) return result == MT_ERROR_MEMORY ? NO_MEMORY : error_value(result);
-  Value outcome = check_structs(vm, vm->program, program);
+  Value outcome = mt_program_check_borrowed(vm, program, false);
+  if (is_nil(outcome)) outcome = check_structs(vm, vm->program, program);
   if (!is_nil(outcome)) return outcome;
   Array *closures = mt_program_make_closures(vm, program);
   if (!closures) return NO_MEMORY;
