@@ -2,6 +2,7 @@
 #include "cli/common/tool.h"
 #include "cli/pace.h"
 #include "cli/reload.h"
+#include "cli/repl.h"
 #include "cli/saves.h"
 #include "cli/stage/show.h"
 
@@ -128,7 +129,7 @@ static bool run_frames(Host *host) {
 static bool run(Host *host) {
   double start = system_clock();
   system_stop_on_interrupt(host->vm);
-  bool ran = run_frames(host) && show_was_possible(host);
+  bool ran = host->options.repl ? repl_run(host) : run_frames(host) && show_was_possible(host);
   bool saved = !host->options.save || save_game(host);
   system_stop_on_interrupt(NULL);
 

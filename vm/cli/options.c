@@ -13,6 +13,7 @@
 
 static const char help[] =
     "Usage: mtvm [OPTION...] FILE [ARG...]\n"
+    "   or: mtvm [OPTION...] --repl [FILE [ARG...]]\n"
     "Runs an MT program until no task is alive. FILE is source, bytecode, a snapshot\n"
     "to go on from, or - for standard input. Everything after it goes to the script,\n"
     "as args().\n"
@@ -22,6 +23,8 @@ static const char help[] =
     "  --save FILE    at the end, write a snapshot of the running program\n"
     "  --patch FILE   go on from a snapshot under this new version of its script\n"
     "  --watch        reload whenever the script or one of its imports is saved\n"
+    "  --repl         give a prompt, inside FILE if there is one; on a terminal,\n"
+    "                 this is what mtvm does with no FILE\n"
     "  --fps N        frames a second, from 1 to 10000 (60)\n"
     "  --seed N       seed of random() (0)\n"
     "  --budget N     work allowed in one frame; 0 for no limit (500000000)\n"
@@ -52,6 +55,7 @@ enum {
   SAVE,
   PATCH,
   WATCH,
+  REPL,
   FPS,
   SEED,
   BUDGET,
@@ -70,27 +74,17 @@ enum {
 };
 
 static const struct option long_options[] = {
-    {"fast", no_argument, NULL, FAST},
-    {"frames", required_argument, NULL, FRAMES},
-    {"save", required_argument, NULL, SAVE},
-    {"patch", required_argument, NULL, PATCH},
-    {"watch", no_argument, NULL, WATCH},
-    {"fps", required_argument, NULL, FPS},
-    {"seed", required_argument, NULL, SEED},
-    {"budget", required_argument, NULL, BUDGET},
-    {"memory", required_argument, NULL, MEMORY},
-    {"stats", no_argument, NULL, STATS},
-    {"png", required_argument, NULL, PNG},
-    {"gif", required_argument, NULL, GIF},
-    {"from", required_argument, NULL, FROM},
-    {"width", required_argument, NULL, WIDTH},
-    {"record", required_argument, NULL, RECORD},
-    {"replay", required_argument, NULL, REPLAY},
-    {"unfused", no_argument, NULL, UNFUSED},
-    {"stress-gc", no_argument, NULL, STRESS_GC},
-    {"help", no_argument, NULL, HELP},
-    {"version", no_argument, NULL, VERSION},
-    {0},
+    {"fast", no_argument, NULL, FAST},           {"frames", required_argument, NULL, FRAMES},
+    {"save", required_argument, NULL, SAVE},     {"patch", required_argument, NULL, PATCH},
+    {"watch", no_argument, NULL, WATCH},         {"repl", no_argument, NULL, REPL},
+    {"fps", required_argument, NULL, FPS},       {"seed", required_argument, NULL, SEED},
+    {"budget", required_argument, NULL, BUDGET}, {"memory", required_argument, NULL, MEMORY},
+    {"stats", no_argument, NULL, STATS},         {"png", required_argument, NULL, PNG},
+    {"gif", required_argument, NULL, GIF},       {"from", required_argument, NULL, FROM},
+    {"width", required_argument, NULL, WIDTH},   {"record", required_argument, NULL, RECORD},
+    {"replay", required_argument, NULL, REPLAY}, {"unfused", no_argument, NULL, UNFUSED},
+    {"stress-gc", no_argument, NULL, STRESS_GC}, {"help", no_argument, NULL, HELP},
+    {"version", no_argument, NULL, VERSION},     {0},
 };
 
 static uint64_t read_count(const char *option, const char *text) {
@@ -159,6 +153,14 @@ static void check_stage_options(Options *options) {
   if (options->from > 0 && !options->gif) refuse_usage("--from is for --gif");
 }
 
+static void check_repl_options(const Options *options) {
+  const char *other = options->watch ? "--watch" : options->for_stage;
+  if (other) refuse_usage("%s cannot go with the REPL", other);
+  if ((options->file && is_dash(options->file)) || (options->patch && is_dash(options->patch))) {
+    refuse_usage("the REPL reads standard input, so the program cannot come from there");
+  }
+}
+
 Options read_options(int argc, char **argv) {
   Options options = {.config = mt_default_config(), .frames = MT_FOREVER};
   // The '+' ends the options at FILE.
@@ -169,6 +171,7 @@ Options read_options(int argc, char **argv) {
     case SAVE: options.save = read_path("--save", optarg); break;
     case PATCH: options.patch = read_path("--patch", optarg); break;
     case WATCH: options.watch = true; break;
+    case REPL: options.repl = true; break;
     case FPS: options.config.frame_rate = read_frame_rate(optarg); break;
     case SEED: options.config.seed = read_count("--seed", optarg); break;
     case BUDGET: options.config.budget = read_count("--budget", optarg); break;
@@ -189,11 +192,13 @@ Options read_options(int argc, char **argv) {
     }
     if (option == FPS || option == SEED) options.for_new_game = option == FPS ? "--fps" : "--seed";
   }
-  if (optind >= argc) refuse_usage("no file to run");
+  if (optind >= argc && system_is_terminal(stdin)) options.repl = true;
+  if (optind >= argc && !options.repl) refuse_usage("no file to run");
   check_stage_options(&options);
-  options.file = argv[optind];
-  options.config.args = (const char *const *)argv + optind + 1;
-  options.config.arg_count = argc - optind - 1;
+  if (optind < argc) options.file = argv[optind++];
+  if (options.repl) check_repl_options(&options);
+  options.config.args = (const char *const *)argv + optind;
+  options.config.arg_count = argc - optind;
   if (options.config.arg_count > 0) options.for_new_game = "arguments";
   if (options.watch && is_dash(options.patch ? options.patch : options.file)) {
     refuse_usage("--watch needs a file, not standard input");

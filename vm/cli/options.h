@@ -5,7 +5,7 @@
 #include "mtvm.h"
 
 typedef struct {
-  const char *file;
+  const char *file;         // NULL for a REPL that starts empty
   mt_config config;         // without its callbacks
   uint64_t frames;          // the most to run
   const char *save, *patch; // Each may be NULL.
@@ -15,6 +15,7 @@ typedef struct {
   uint64_t from;                           // The first frame of the GIF.
   int width;                               // Of the window or the pictures; 0 if not given.
   bool watch;
+  bool repl;
   bool fast;
   bool stats;
 } Options;

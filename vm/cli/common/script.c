@@ -54,12 +54,16 @@ static char *new_unescaped(const char *name) {
 
 static const char *add_file(Script *script, const char *name, const char *path, ScriptFile **file) {
   *file = table_find(&script->files, name);
-  if (*file) return NULL;
-  Contents contents;
-  const char *problem = read_file(path, &contents);
+  if (*file && (!script->rereads_imports || *file == script->main)) return NULL;
+  Contents contents = {0};
+  const char *problem = path ? read_file(path, &contents) : NULL;
   if (problem) return problem;
-  *file = table_get(&script->files, name, sizeof **file);
-  (*file)->path = new_text("%s", is_dash(path) ? name : path);
+  if (*file) {
+    free((*file)->contents.bytes);
+  } else {
+    *file = table_get(&script->files, name, sizeof **file);
+    (*file)->path = new_text("%s", !path || is_dash(path) ? name : path);
+  }
   (*file)->contents = contents;
   return NULL;
 }
@@ -89,9 +93,10 @@ static const char *open_stream(Script *script, const char *path) {
 }
 
 bool script_open(Script *script, const char *path) {
-  script->is_stream = is_dash(path) || !system_is_plain_file(path);
+  script->is_stream = !path || is_dash(path) || !system_is_plain_file(path);
   const char *problem = (script->is_stream ? open_stream : open_plain_file)(script, path);
-  if (problem) complain("cannot read %s: %s", is_dash(path) ? "standard input" : path, problem);
+  if (problem && path)
+    complain("cannot read %s: %s", is_dash(path) ? "standard input" : path, problem);
   return !problem;
 }
 
@@ -200,9 +205,13 @@ static void report_diagnostic(void *user, const mt_diagnostic *diagnostic) {
   draw_diagnostic(script_path_of(user, diagnostic->file), diagnostic);
 }
 
+mt_compile_options script_compile_options(Script *script) {
+  return (mt_compile_options){.import = import_file, .report = report_diagnostic, .user = script};
+}
+
 bool script_compile(Script *script, bool strip, mt_bytes *bytecode) {
-  mt_compile_options options = {
-      .import = import_file, .report = report_diagnostic, .user = script, .strip = strip};
+  mt_compile_options options = script_compile_options(script);
+  options.strip = strip;
   mt_source source = source_of_file(script->main);
   mt_result result = mt_compile(&source, &options, bytecode);
   if (result == MT_ERROR_MEMORY) complain("out of memory while compiling %s", script->main->path);

@@ -18,18 +18,20 @@ typedef struct {
 
 typedef struct {
   ScriptFile *main;
-  Table files;       // The main one first; each is read once.
-  Table missed;      // The paths of imports that could not be read.
-  char *folder;      // What turns a name into a path: empty, or ending in '/'.
-  char *real_folder; // It ends in '/'.
-  bool is_stream;    // The main file is standard input, a pipe or a device.
+  Table files;          // The main one first; each is read once.
+  Table missed;         // The paths of imports that could not be read.
+  char *folder;         // What turns a name into a path: empty, or ending in '/'.
+  char *real_folder;    // It ends in '/'.
+  bool is_stream;       // The main file is standard input, a pipe or a device.
+  bool rereads_imports; // They may have been put right since the last compile.
 
   // Where `import name` looks for name.mt.
   char **module_folders;
   int module_folder_count;
 } Script;
 
-// Reads the main file, or complains. The script is to be closed either way.
+// Reads the main file, or complains; a NULL path gives an empty one. The script is to be closed
+// either way.
 bool script_open(Script *script, const char *path);
 void script_close(Script *script);
 
@@ -41,6 +43,9 @@ bool script_is_spared(const Script *script, const char *output);
 
 // Reads a file by its path from the main script's folder. Gives NULL, or else why not.
 const char *script_find(Script *script, const char *name, ScriptFile **file);
+
+// They find its imports, and draw the diagnostics.
+mt_compile_options script_compile_options(Script *script);
 
 // Compiles, and draws the diagnostics.
 bool script_compile(Script *script, bool strip, mt_bytes *bytecode);

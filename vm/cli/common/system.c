@@ -163,6 +163,13 @@ void system_stop_on_interrupt(mt_vm *vm) {
 
 bool system_was_interrupted(void) { return interrupt != 0; }
 
+bool system_forget_interrupt(void) {
+  sigset_t before = hold_interrupts();
+  if (interrupt == SIGINT) interrupt = 0;
+  sigprocmask(SIG_SETMASK, &before, NULL);
+  return !interrupt;
+}
+
 void system_pass_on_interrupt(void) {
   if (!interrupt) return;
   signal(interrupt, SIG_DFL);

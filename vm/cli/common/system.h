@@ -51,6 +51,9 @@ void system_sleep_until(double time);
 void system_stop_on_interrupt(mt_vm *vm);
 bool system_was_interrupted(void);
 
+// Goes on as if there had been no Ctrl-C. Gives false for a request to terminate, which stands.
+bool system_forget_interrupt(void);
+
 // Ends the program as the interrupt would have, so that a shell stops the loop that it is in.
 void system_pass_on_interrupt(void);
 

@@ -184,6 +184,11 @@ void system_stop_on_interrupt(mt_vm *vm) {
 
 bool system_was_interrupted(void) { return interrupted; }
 
+bool system_forget_interrupt(void) {
+  interrupted = false;
+  return true;
+}
+
 void system_pass_on_interrupt(void) {
   if (interrupted) ExitProcess(STATUS_CONTROL_C_EXIT);
 }

@@ -39,6 +39,12 @@ bool output_flush(void) {
   return !output_error;
 }
 
+void output_forget_interrupt(void) {
+  if (output_error != EINTR) return;
+  output_error = 0;
+  clearerr(stdout);
+}
+
 void output_and_exit(const char *text) {
   output_write(text, strlen(text));
   exit(tool_finish(STATUS_OK));

@@ -25,6 +25,9 @@ int tool_finish(int status);
 bool output_write(const void *bytes, size_t size);
 bool output_flush(void);
 
+// Lets output go on, if an interrupt is all that made it fail.
+void output_forget_interrupt(void);
+
 // For --help and --version.
 _Noreturn void output_and_exit(const char *text);
 
