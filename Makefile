@@ -4,6 +4,7 @@
 # make test     runs the tests on the optimised build, then again under ASan and UBSan
 # make check    runs them once; ONLY='scripts/*' picks some
 # make test-portable    checks that other compilers and processors give the same bits
+# make playground, make test-playground: see docs/playground.md
 # make install, make uninstall, make dist, make amalgamation: see docs/installing.md
 # make lint, make format, make clean
 
@@ -44,7 +45,7 @@ TEST_SOURCES = $(filter-out $(if $(findstring -fsanitize,$(CFLAGS)),$(BUILD_TEST
 SOURCES = $(sort $(LIBRARY_SOURCES) $(MTC_SOURCES) $(MTVM_SOURCES) $(TEST_SOURCES))
 
 # The files of the tree whose names end in any of these.
-files_ending = $(sort $(foreach end,$(1),$(shell find vm compiler lang-examples tests -name '*$(end)')))
+files_ending = $(sort $(foreach end,$(1),$(shell find vm compiler lang-examples tests docs -name '*$(end)')))
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 LIBRARY_OBJECTS = $(call objects,$(LIBRARY_SOURCES) $(patsubst %.re,%.c,$(wildcard compiler/*.re)))
@@ -161,3 +162,4 @@ include vm/package/package.mk
 include vm/stage/stage.mk
 -include tests/bench/bench.mk
 -include tests/portable/portable.mk
+-include docs/playground/playground.mk

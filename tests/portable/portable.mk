@@ -11,7 +11,7 @@ BUILD_clang-O2 = CC=clang CFLAGS='-O2 -DNDEBUG'
 BUILD_arm64 = CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar LDFLAGS=-static \
               CFLAGS='-O1 -fexpensive-optimizations'
 # The stack goes first, so that an overflow traps and does not run into the data.
-BUILD_wasm32 = CC='clang --target=wasm32-wasi' AR=llvm-ar CFLAGS='-O2 -DNDEBUG -fno-PIC' \
+BUILD_wasm32 = CC='clang --target=wasm32-wasi' AR=llvm-ar CFLAGS='-O2 -DNDEBUG -fno-PIC -msimd128' \
                LDFLAGS=-Wl,--stack-first,-z,stack-size=1048576
 BUILD_windows = CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar CFLAGS=-O0
 
