@@ -163,3 +163,4 @@ include vm/stage/stage.mk
 -include tests/bench/bench.mk
 -include tests/portable/portable.mk
 -include docs/playground/playground.mk
+-include tests/fuzz/fuzz.mk

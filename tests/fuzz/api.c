@@ -12,9 +12,10 @@ static mt_value *place(void) { return &values[take() % VALUE_COUNT]; }
 static mt_value some(void) { return *place(); }
 
 static const char *some_name(void) {
-  static const char *const names[] = {
-      "idle",  "waits", "parks", "guarded", "races", "obeys", "fails", "spins", "freezes", "owns", "Point", "Old",
-      "apply", "state", "inbox", "alarm",   "x",     "y",     "hp",    "move",  "extra",   "Ship", "",      NULL};
+  static const char *const names[] = {"idle",  "waits", "parks",   "guarded", "races", "obeys",
+                                      "fails", "spins", "freezes", "owns",    "Point", "Old",
+                                      "apply", "state", "inbox",   "alarm",   "x",     "y",
+                                      "hp",    "move",  "extra",   "Ship",    "",      NULL};
   return names[take() % (sizeof names / sizeof *names)];
 }
 
@@ -42,7 +43,8 @@ static mt_value make_value(mt_vm *vm) {
   case 15: return mt_call(vm, mt_get_global(vm, name), args, 1);
   case 16: return mt_call_method(vm, a, name, args + 1, (int)(n % 3));
   case 17: return mt_spawn(vm, a, args + 1, (int)(n % 2), args[2]);
-  case 18: return mt_keep(vm, mt_spawn(vm, mt_get_global(vm, name), args, 1, n % 2 ? args[1] : mt_nil()));
+  case 18:
+    return mt_keep(vm, mt_spawn(vm, mt_get_global(vm, name), args, 1, n % 2 ? args[1] : mt_nil()));
   case 19: return n % 2 ? mt_main_task(vm) : mt_root_task(vm);
   case 20: return mt_current_task(vm);
   case 21: return mt_task_value(vm, a);
@@ -96,7 +98,8 @@ static void make_call(mt_vm *vm) {
   default:
     text = mt_to_string(vm, a, NULL);
     PROMISE(!text || mt_type_of(vm, a) == MT_TYPE_STRING);
-    PROMISE(mt_length(vm, a) >= -1 && mt_task_status(vm, a) <= MT_FAILED && strlen(mt_last_error(vm)) < 1 << 21);
+    PROMISE(mt_length(vm, a) >= -1 && mt_task_status(vm, a) <= MT_FAILED &&
+            strlen(mt_last_error(vm)) < 1 << 21);
     mt_equal(vm, a, b);
     mt_to_object(vm, b, NULL);
   }
@@ -117,9 +120,11 @@ static mt_value native_obey(mt_vm *vm, const mt_value *args, void *user) {
   "fn idle(x) { loop { yield x; sleep 0.03 } }\n"                                                 \
   "fn waits(x) { defer { obey(x) }; state[0] = wait inbox; return obey(wait alarm) }\n"           \
   "fn parks(x) { defer { obey(current()) }; return [park(), x] }\n"                               \
-  "fn guarded(x) { defer { print(x.x); spawn obeys(x) }; bind(x); loop { x.move(); obey(x); yield } }\n" \
+  "fn guarded(x) { defer { print(x.x); spawn obeys(x) }; bind(x); loop { x.move(); obey(x); "     \
+  "yield } }\n"                                                                                   \
   "fn races(x) { return [race(spawn waits(x), spawn parks(x), x), join [x, spawn obeys(1)]] }\n"  \
-  "fn obeys(x) { defer { obey(1) }; spawn { defer { obey(x) }; obey(current()); yield }; return obey(x) }\n" \
+  "fn obeys(x) { defer { obey(1) }; spawn { defer { obey(x) }; obey(current()); yield }; return " \
+  "obey(x) }\n"                                                                                   \
   "fn fails(x) { defer { obey(x); error(x) }; spawn obeys(x); x() }\n"                            \
   "fn spins(x) { loop { obey(x) } }\n"                                                            \
   "fn freezes(x) { pause(x); obey(x); resume(x); join x }\n"                                      \
@@ -130,7 +135,8 @@ static void compile_programs(void) {
   static const char *const texts[] = {SCRIPT "struct Old { x; fn move() => obey(fn() => self) }",
                                       SCRIPT "var extra = obey([spawn idle(5)])"};
   for (int i = 0; i < 2; i++) {
-    PROMISE(mt_compile(&(mt_source){"a.mt", texts[i], strlen(texts[i])}, NULL, &programs[i]) == MT_OK);
+    PROMISE(mt_compile(&(mt_source){"a.mt", texts[i], strlen(texts[i])}, NULL, &programs[i]) ==
+            MT_OK);
   }
 }
 

@@ -23,7 +23,9 @@ static void *counted_resize(void *user, void *block, size_t old_size, size_t new
   return NULL;
 }
 
-static void read_place(const mt_place *place) { text_seen += strlen(place->function) + strlen(place->file); }
+static void read_place(const mt_place *place) {
+  text_seen += strlen(place->function) + strlen(place->file);
+}
 
 static void on_print(void *user, const char *text, size_t size) {
   (void)user;
@@ -47,7 +49,9 @@ void *find_ship(void *user, const char *struct_name, uint64_t id) {
   return strcmp(struct_name, "Ship") == 0 && id < SHIP_COUNT ? &ships[id] : NULL;
 }
 
-static unsigned id_in(mt_value number) { return (unsigned)(int32_t)mt_to_number(number) % SHIP_COUNT; }
+static unsigned id_in(mt_value number) {
+  return (unsigned)(int32_t)mt_to_number(number) % SHIP_COUNT;
+}
 
 #define NATIVE(name, result)                                                   \
   static mt_value native_##name(mt_vm *vm, const mt_value *args, void *user) { \
@@ -68,7 +72,8 @@ NATIVE(wake, mt_bool(mt_wake(vm, id_in(args[0]), args[1]) == MT_OK))
 
 static void define_externs(mt_vm *vm) {
   static const mt_field fields[] = {MT_FIELD(Ship, x, MT_DOUBLE), MT_FIELD(Ship, y, MT_FLOAT),
-                                    MT_FIELD(Ship, hp, MT_INT32), MT_READ_ONLY_FIELD(Ship, shielded, MT_BOOL)};
+                                    MT_FIELD(Ship, hp, MT_INT32),
+                                    MT_READ_ONLY_FIELD(Ship, shielded, MT_BOOL)};
   static const struct {
     const char *name, *parameters;
     mt_native native;
@@ -86,7 +91,8 @@ static void define_externs(mt_vm *vm) {
   };
   PROMISE(mt_define_struct(vm, &(mt_struct){"Ship", fields, 4, NULL, NULL}) == MT_OK);
   for (size_t i = 0; i < COUNT_OF(natives); i++) {
-    PROMISE(mt_define_function(vm, natives[i].name, natives[i].parameters, natives[i].native, NULL) == MT_OK);
+    PROMISE(mt_define_function(vm, natives[i].name, natives[i].parameters, natives[i].native,
+                               NULL) == MT_OK);
   }
 }
 

@@ -7,7 +7,8 @@
 
 enum { LARGEST_SEED = 4096 };
 
-static void write_seed(const char *folder, const char *kind, int number, const void *bytes, size_t size) {
+static void write_seed(const char *folder, const char *kind, int number, const void *bytes,
+                       size_t size) {
   char path[4096];
   if (size > LARGEST_SEED) return;
   snprintf(path, sizeof path, "%s/%s/seed-%d", folder, kind, number);

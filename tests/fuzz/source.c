@@ -19,9 +19,11 @@ static const char *import_fixed_text(void *user, mt_source *source, bool is_modu
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   bool saw_error = false;
-  mt_compile_options options = {.import = import_fixed_text, .report = read_diagnostic, .user = &saw_error};
+  mt_compile_options options = {
+      .import = import_fixed_text, .report = read_diagnostic, .user = &saw_error};
   mt_bytes bytecode;
-  mt_result result = mt_compile(&(mt_source){"a.mt", (const char *)data, size}, &options, &bytecode);
+  mt_result result =
+      mt_compile(&(mt_source){"a.mt", (const char *)data, size}, &options, &bytecode);
   PROMISE(result == (saw_error ? MT_ERROR_COMPILE : MT_OK));
   if (saw_error) return 0;
 
