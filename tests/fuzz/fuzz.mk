@@ -22,6 +22,11 @@ $(FUZZERS:%=fuzz/%): fuzz/%: fuzz-seeds
 	$(FUZZ)/tests/fuzz/$* $(FUZZ_LENGTH) -max_len=4096 -timeout=20 -verbosity=0 -print_final_stats=1 \
 	  -artifact_prefix=$(FUZZ)/$*- $(FUZZ)/corpus/$* $(wildcard tests/fuzz/found/$*)
 
+# Optimising it with coverage counters takes minutes.
+ifeq ($(CFLAGS),$(FUZZ_CFLAGS))
+$(BUILD)/vm/runtime/interpreter.o $(BUILD)/compiler/lexer.o: private override CFLAGS += -O0
+endif
+
 $(FUZZ_PROGRAMS:%=$(BUILD)/%): %: %.o $(BUILD)/tests/fuzz/harness.o $(BUILD)/libmtvm.a
 	$(LINK) $(if $(filter %seed,$@),,-fsanitize=fuzzer) $^ -lm $(LDLIBS)
 

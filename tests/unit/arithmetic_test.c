@@ -17,12 +17,12 @@ Test(arithmetic, remainder_has_the_sign_of_its_right_side) {
       {5, INFINITY, 5}, {-5, INFINITY, INFINITY},
   };
   for (size_t i = 0; i < COUNT_OF(rows); i++) {
-    double rest = number_remainder(rows[i][0], rows[i][1]);
+    double rest = mt_number_remainder(rows[i][0], rows[i][1]);
     cr_assert(rest == rows[i][2] && !signbit(rest) == !signbit(rows[i][2]), "%g %% %g is %g",
               rows[i][0], rows[i][1], rest);
   }
-  cr_assert(isnan(number_remainder(1, 0)));
-  cr_assert(isnan(number_remainder(INFINITY, 2)));
+  cr_assert(isnan(mt_number_remainder(1, 0)));
+  cr_assert(isnan(mt_number_remainder(INFINITY, 2)));
 }
 
 Test(arithmetic, whole_remainders_agree_with_integers) {
@@ -30,7 +30,7 @@ Test(arithmetic, whole_remainders_agree_with_integers) {
   for (int i = 0; i < 10000; i++) {
     int64_t a = (int64_t)seeded_between(&seed, -0x1p53, 0x1p53);
     int64_t b = (int64_t)ldexp(seeded_between(&seed, 1, 2), i % 52) * (i % 3 ? 1 : -1);
-    double rest = number_remainder((double)a, (double)b);
+    double rest = mt_number_remainder((double)a, (double)b);
     if (rest != (double)((a % b + b) % b)) cr_assert_fail("%a %% %a", (double)a, (double)b);
   }
 }
@@ -61,7 +61,7 @@ Test(arithmetic, bit_operators_need_whole_numbers) {
 
 Test(arithmetic, every_operator_passes_nan_on) {
   double (*const operators[])(double, double) = {
-      number_add,     number_subtract, number_multiply, number_divide,     number_remainder,
+      number_add,     number_subtract, number_multiply, number_divide,     mt_number_remainder,
       number_bit_and, number_bit_or,   number_bit_xor,  number_shift_left, number_shift_right};
   for (size_t i = 0; i < COUNT_OF(operators); i++) {
     cr_assert(isnan(operators[i](NAN, 1)) && isnan(operators[i](0, NAN)), "operator %zu", i);

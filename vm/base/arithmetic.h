@@ -41,15 +41,16 @@ static inline double number_max(double a, double b) {
   return isunordered(a, b) ? NAN : b > a ? b : a;
 }
 
+// The exact remainder, with the sign of `b`.
 double mt_number_remainder(double a, double b);
 
-// The exact remainder, with the sign of `b`.
-ALWAYS_INLINE double number_remainder(double a, double b) {
+// The same, or NaN where that would be slow: its time grows with the logarithm of a / b.
+ALWAYS_INLINE double number_remainder_if_quick(double a, double b) {
   int64_t whole_a = whole_part(a);
   int64_t whole_b = whole_part(b);
   if (UNLIKELY(whole_a < 0 || whole_b <= 0 || islessgreater((double)whole_a, a) ||
                islessgreater((double)whole_b, b))) {
-    return mt_number_remainder(a, b);
+    return fabs(a) <= fabs(b) * 0x1p64 ? mt_number_remainder(a, b) : NAN;
   }
   return (double)(whole_a % whole_b);
 }
@@ -59,7 +60,8 @@ ALWAYS_INLINE bool number_to_bits(double number, uint32_t *bits) {
   int64_t whole = whole_part(number);
   if (UNLIKELY(whole == INT64_MIN)) {
     if (!isfinite(number)) return false;
-    whole = whole_part(number = fmod(number, 0x1p32));
+    number = fabs(number) < 0x1p84 ? fmod(number, 0x1p32) : 0;
+    whole = whole_part(number);
   }
   *bits = (uint32_t)whole;
   return !islessgreater((double)whole, number);

@@ -5,40 +5,41 @@
 #include "lib/library.h"
 #include "runtime/text.h"
 
-enum { COST_OF_FIXED = 64 };
-
-#define OF_ONE_NUMBER(name, result) \
-  BUILTIN(name) {                   \
-    EXPECT_NUMBER(0);               \
-    double x = as_number(args[0]);  \
-    return number_value(result);    \
+#define OF_ONE_NUMBER(name, cost, result) \
+  BUILTIN(name) {                         \
+    EXPECT_NUMBER(0);                     \
+    charge(&vm->budget, cost);            \
+    double x = as_number(args[0]);        \
+    return number_value(result);          \
   }
 
-#define OF_TWO_NUMBERS(name, function)                                     \
+#define OF_TWO_NUMBERS(name, cost, function)                               \
   BUILTIN(name) {                                                          \
     EXPECT_NUMBER(0);                                                      \
+    charge(&vm->budget, cost);                                             \
     EXPECT_NUMBER(1);                                                      \
     return number_value(function(as_number(args[0]), as_number(args[1]))); \
   }
 
-OF_ONE_NUMBER(abs, fabs(x))
-OF_ONE_NUMBER(floor, number_floor(x))
-OF_ONE_NUMBER(ceil, ceil(x))
-OF_ONE_NUMBER(round, round(x))
-OF_ONE_NUMBER(sign, x > 0 ? 1 : x < 0 ? -1 : x)
-OF_ONE_NUMBER(sqrt, sqrt(x))
-OF_ONE_NUMBER(sin, mt_math_sin(x))
-OF_ONE_NUMBER(cos, mt_math_cos(x))
-OF_ONE_NUMBER(tan, mt_math_tan(x))
-OF_ONE_NUMBER(asin, mt_math_asin(x))
-OF_ONE_NUMBER(acos, mt_math_acos(x))
-OF_ONE_NUMBER(exp, mt_math_exp(x))
-OF_ONE_NUMBER(log, mt_math_log(x))
-OF_ONE_NUMBER(rad, (NUMBER_PI / 180) * x)
-OF_ONE_NUMBER(deg, (180 / NUMBER_PI) * x)
-OF_TWO_NUMBERS(atan2, mt_math_atan2)
-OF_TWO_NUMBERS(pow, mt_math_pow)
-OF_TWO_NUMBERS(hypot, mt_math_hypot)
+// Those that the interpreter runs itself must cost nothing here, as they do there.
+OF_ONE_NUMBER(abs, 0, fabs(x))
+OF_ONE_NUMBER(floor, 0, number_floor(x))
+OF_ONE_NUMBER(ceil, 1, ceil(x))
+OF_ONE_NUMBER(round, 1, round(x))
+OF_ONE_NUMBER(sign, 1, x > 0 ? 1 : x < 0 ? -1 : x)
+OF_ONE_NUMBER(sqrt, 0, sqrt(x))
+OF_ONE_NUMBER(sin, 0, mt_math_sin(x))
+OF_ONE_NUMBER(cos, 0, mt_math_cos(x))
+OF_ONE_NUMBER(tan, 8, mt_math_tan(x))
+OF_ONE_NUMBER(asin, 8, mt_math_asin(x))
+OF_ONE_NUMBER(acos, 8, mt_math_acos(x))
+OF_ONE_NUMBER(exp, 2, mt_math_exp(x))
+OF_ONE_NUMBER(log, 4, mt_math_log(x))
+OF_ONE_NUMBER(rad, 1, (NUMBER_PI / 180) * x)
+OF_ONE_NUMBER(deg, 1, (180 / NUMBER_PI) * x)
+OF_TWO_NUMBERS(atan2, 4, mt_math_atan2)
+OF_TWO_NUMBERS(pow, 8, mt_math_pow)
+OF_TWO_NUMBERS(hypot, 1, mt_math_hypot)
 
 #define EXPECT_ALL_NUMBERS() \
   for (int i = 0; i < count; i++) EXPECT_NUMBER(i)
@@ -74,7 +75,7 @@ BUILTIN(fixed) {
   EXPECT(1, as_index(args[1]) <= MAX_FIXED_DIGITS, "a whole number from 0 to 100");
   char space[FIXED_TEXT_SIZE];
   Text text = mt_number_fixed(as_number(args[0]), (int)as_index(args[1]), space);
-  charge(&vm->budget, COST_OF_FIXED + text.size * 4);
+  charge(&vm->budget, COST_OF_SLOW_NUMBER / 4 + text.size * 4);
   return mt_string_new(vm, text);
 }
 

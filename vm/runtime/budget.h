@@ -4,8 +4,20 @@
 
 #include "base/common.h"
 
-// A loop turn, a call and a resumption cost 1. These are set by how long they take beside those.
-enum { COST_OF_SPAWN = 8, COST_OF_FAILURE = 64, BYTES_PER_UNIT = 16 };
+// A resumption costs 1, and so do a loop turn and a call unless their code is long. The other costs
+// are set by how long things take beside those.
+enum {
+  INSTRUCTIONS_PER_UNIT = 32,
+  BYTES_PER_UNIT = 16,
+  COST_OF_OBJECT = 4,
+  COST_OF_SPAWN = 16,
+  COST_OF_FAILURE = 128,
+  COST_OF_SLOW_NUMBER = 256, // printing all 17 digits, or a remainder of huge by tiny
+};
+
+static inline uint16_t cost_of_code(uint32_t length) {
+  return (uint16_t)SMALLER(1 + length / INSTRUCTIONS_PER_UNIT, UINT16_MAX);
+}
 
 enum { FUEL_AT_A_TIME = 1 << 16 };
 

@@ -41,7 +41,7 @@ Value mt_call_function(mt_vm *vm, Task *task) {
   enter_function(function, base, count, call + 1, true);
   task->base = base;
   task->pc = function->slots;
-  charge(&vm->budget, 1);
+  charge(&vm->budget, function->cost);
   return NIL;
 }
 

@@ -27,7 +27,7 @@ ALWAYS_INLINE double chain_calculate(ChainStep step, double number, double opera
   case STEP_MULTIPLY: return number_multiply(number, operand);
   case STEP_DIVIDE: return number_divide(number, operand);
   case STEP_DIVIDE_INTO: return number_divide(operand, number);
-  case STEP_REMAINDER: return number_remainder(number, operand);
+  case STEP_REMAINDER: return number_remainder_if_quick(number, operand);
   default: return number;
   }
 }

@@ -39,7 +39,14 @@ static void *take_large_object(Heap *heap, size_t size) {
   return large->object;
 }
 
+static bool is_to_be_refused(Heap *heap) {
+  bool is_due = heap->before_refusing == 0;
+  *(is_due ? &heap->refusals : &heap->before_refusing) -= 1;
+  return is_due;
+}
+
 void *mt_heap_take_slowly(Heap *heap, Pool *pool, size_t size) {
+  if (UNLIKELY(heap->refusals > 0) && is_to_be_refused(heap)) return NULL;
   if (size > LARGEST_BLOCK) {
     return pool == &heap->objects ? take_large_object(heap, size)
                                   : resize_large(heap, NULL, 0, size);

@@ -40,6 +40,8 @@ typedef struct {
   size_t added_size;    // since this cycle started
   uint32_t pace;        // work for each byte allocated in this cycle
   uint64_t cycles, stress_steps;
+  // For tests, under stress: this many allocations are refused, after so many more are not.
+  uint32_t refusals, before_refusing;
   uint64_t hash_seed;
 } Heap;
 

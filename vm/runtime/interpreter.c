@@ -108,8 +108,8 @@ bool mt_vm_run(mt_vm *vm, Task *task) {
 #endif
   Scheduler *const scheduler = &vm->scheduler;
   Heap *const heap = &vm->heap;
-  Slot *pc;
-  Value *base;
+  Slot *pc = NULL;
+  Value *base = NULL;
   int64_t fuel = vm->budget.fuel;
 
   // These hold nothing from one routine to the next.
@@ -120,6 +120,13 @@ bool mt_vm_run(mt_vm *vm, Task *task) {
   Chain chain;
   double number;
 
+#ifndef THREADED_DISPATCH
+  // WebAssembly has only loops with one way in, so the start goes through the switch too.
+  static const volatile unsigned no_routine = ROUTINE_COUNT;
+  routine = no_routine;
+  goto dispatch_routine;
+start:
+#endif
   if (task) goto resume;
 
 choose_task:
@@ -169,6 +176,9 @@ dispatch_routine:
   switch (routine)
 #endif
   {
+#ifndef THREADED_DISPATCH
+  default: goto start;
+#endif
 #define ROUTINE PLAIN_ROUTINE
     SINGLE_ROUTINES
 #undef ROUTINE

@@ -188,6 +188,7 @@ static bool make_functions(Loader *l) {
     *function = (Function){.program = program,
                            .info = info,
                            .length = length,
+                           .cost = cost_of_code(length),
                            .register_count = (uint16_t)info->register_count,
                            .fewest = is_variadic ? UINT16_MAX : (uint16_t)info->fewest,
                            .most = is_variadic ? UINT16_MAX : (uint16_t)info->most,

@@ -20,9 +20,8 @@ Value mt_nest_refuse(mt_vm *vm);
 void mt_nest_take_notices(mt_vm *vm);
 
 // The running task is pinned: it may be cancelled meanwhile, but unwinds only later.
-ALWAYS_INLINE bool enter_nest(mt_vm *vm, Nest *nest) {
+ALWAYS_INLINE void start_nest(mt_vm *vm, Nest *nest) {
   Scheduler *s = &vm->scheduler;
-  if (UNLIKELY(vm->host.nest_depth >= MT_MAX_NESTING)) return false;
   if (!vm->is_stepping && vm->host.nest_depth == 0) budget_start_frame(&vm->budget);
   *nest =
       (Nest){.outer = vm->host.nest, .caller = s->running, .result = error_value(MT_ERROR_SCRIPT)};
@@ -36,6 +35,12 @@ ALWAYS_INLINE bool enter_nest(mt_vm *vm, Nest *nest) {
   s->unrivalled_below = 0;
   vm->host.nest = nest;
   vm->host.nest_depth++;
+}
+
+// Gives false if no more script code may run.
+static inline bool enter_nest(mt_vm *vm, Nest *nest) {
+  if (vm->host.nest_depth >= MT_MAX_NESTING) return false;
+  start_nest(vm, nest);
   return true;
 }
 
@@ -123,8 +128,7 @@ ALWAYS_INLINE Value nest_call(mt_vm *vm, Value callee, const Value *args, uint32
 
   Nest nest;
   uint64_t failures = vm->failure_count;
-  assert(vm->host.nest_depth < MT_MAX_NESTING);
-  enter_nest(vm, &nest);
+  start_nest(vm, &nest);
   mt_vm_run(vm, task);
   bool was_cancelled =
       UNLIKELY(mt_check(nest.result) == MT_ERROR_SCRIPT) && failures == vm->failure_count;

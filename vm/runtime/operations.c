@@ -26,6 +26,10 @@ static Value arithmetic(mt_vm *vm, Opcode op, Value left, Value right) {
     return mt_string_add(vm, as_string(left), as_string(right));
   }
   double result = calculate(op, left, right);
+  if (op == OP_REMAINDER && result != result) {
+    charge(&vm->budget, COST_OF_SLOW_NUMBER);
+    result = mt_number_remainder(as_number(left), as_number(right));
+  }
   bool is_bitwise = op >= OP_BIT_AND && op != OP_NEGATE;
   if (result == result || (!is_bitwise && is_number(left) && is_number(right))) {
     return number_value(result);
@@ -116,7 +120,9 @@ static Value evaluate(mt_vm *vm, Task *task, Opcode op) {
   case OP_BIT_NOT: return arithmetic(vm, op, r[slot->b], r[slot->b]);
   case OP_ARRAY: return mt_array_of(heap, r + slot->b, slot->c);
   case OP_APPEND: return append(vm, r[slot->a], r + slot->b, slot->c);
-  case OP_MAP: return new_value(TAG_MAP, mt_map_new(heap, slot->b));
+  case OP_MAP:
+    charge(&vm->budget, COST_OF_OBJECT * (4 + (size_t)slot->b));
+    return new_value(TAG_MAP, mt_map_new(heap, slot->b));
   case OP_FORMAT: return mt_show_as_string(vm, r + slot->b, slot->c, text_of(""));
   case OP_NEW:
     block = heap_take(heap, &heap->objects, instance_size(slot->d));

@@ -19,7 +19,7 @@ ALWAYS_INLINE double calculate(Opcode op, Value left, Value right) {
   case OP_SUBTRACT: return number_subtract(a, b);
   case OP_MULTIPLY: return number_multiply(a, b);
   case OP_DIVIDE: return number_divide(a, b);
-  case OP_REMAINDER: return number_remainder(a, b);
+  case OP_REMAINDER: return number_remainder_if_quick(a, b);
   case OP_BIT_AND: return number_bit_and(a, b);
   case OP_BIT_OR: return number_bit_or(a, b);
   case OP_BIT_XOR: return number_bit_xor(a, b);

@@ -18,6 +18,7 @@ struct Function {
   uint16_t register_count;
   uint16_t fewest, most; // arguments that need no gathering; none do if it is variadic
   uint16_t stack_hint;   // how much stack the tasks that started here have needed
+  uint16_t cost;         // of a call, to the budget
   bool is_closure;
   Slot slots[];
 };

@@ -118,8 +118,6 @@
 
 // ---- Loops
 
-#define TURN_AGAIN() GO_PAYING(jump_target(pc), 1)
-
 #define DO_REPEAT_START                      \
   REQUIRE(is_number(R(b)));                  \
   R(a) = turns_in(as_number(R(b)));          \
@@ -127,7 +125,7 @@
 #define DO_REPEAT_NEXT                       \
   if (LIKELY((R(a).bits - 1) >> TURN_BITS == 0)) { \
     R(a).bits--;                             \
-    TURN_AGAIN();                            \
+    JUMP_FROM(pc);                            \
   }
 #define DO_COUNT_START                       \
   REQUIRE(is_number(R(b)));                  \
@@ -138,7 +136,7 @@
   place = &R(b);                             \
   if (next_turn(place, place[1].bits, &number)) { \
     R(a) = real_value(number);               \
-    TURN_AGAIN();                            \
+    JUMP_FROM(pc);                            \
   }                                          \
   R(a) = NIL
 #define DO_RANGE_START                       \
@@ -148,7 +146,7 @@
   place = &R(b);                             \
   if (next_turn(place, place[1].bits, &number) && next_in_range(place, &number)) { \
     R(a) = real_value(number);               \
-    TURN_AGAIN();                            \
+    JUMP_FROM(pc);                            \
   }                                          \
   R(a) = NIL
 #define DO_EACH_START                        \
@@ -160,7 +158,7 @@
   REQUIRE(untag(place[1], TAG_ARRAY, &object)); \
   if (LIKELY(place[0].bits < object->count)) { \
     R(a) = ((Array *)object)->items[place[0].bits++]; \
-    TURN_AGAIN();                            \
+    JUMP_FROM(pc);                            \
   }                                          \
   R(a) = NIL
 #define DO_PAIR_NEXT                         \
@@ -169,7 +167,7 @@
   if (next_turn(place, object->count, &number)) { \
     R(b) = ((Array *)object)->items[place[0].bits - 1]; \
     R(a) = real_value(number);               \
-    TURN_AGAIN();                            \
+    JUMP_FROM(pc);                            \
   }                                          \
   R(a) = R(b) = NIL
 
@@ -230,7 +228,7 @@
 #define DO_CLOSURE MAKE(closure_size(pc->d), fill_closure(heap, (Closure *)object, pc, base))
 #define DO_CELL    MAKE(sizeof(Cell), fill_cell(heap, (Cell *)object, R(b)))
 #define DO_CELL_B  REQUIRE_SET(); MAKE(sizeof(Cell), fill_cell(heap, (Cell *)object, IN_MEMORY))
-#define DO_ARRAY   RESULT_OF(mt_array_of(heap, &R(b), pc->c))
+#define DO_ARRAY   RESULT_OF(mt_array_of(heap, &R(b), pc->c)); fuel -= COST_OF_OBJECT
 
 #define REQUIRE_CELL(value) REQUIRE(untag(value, TAG_OTHER, &object) && object->kind == OBJECT_CELL)
 #define DO_GET_CAPTURE R(a) = as_closure(R(b))->captures[pc->c]
@@ -245,7 +243,7 @@
   REQUIRE(can_enter(task, function, place, pc->b));                \
   base = place;                                                    \
   enter_function(function, base, pc->b, pc + 1, may_be_closure);   \
-  GO_PAYING(function->slots, 1)
+  GO_PAYING(function->slots, function->cost)
 #define DO_CALL          REQUIRE(untag(R(a), TAG_CLOSURE, &object)); CALL(((Closure *)object)->function, true)
 #define DO_CALL_METHOD   REQUIRE(!is_unset((&R(a))[1])); DO_CALL
 #define DO_CALL_GLOBAL   CALL(slot_global(pc)->function, false)

@@ -51,12 +51,15 @@ static bool is_container(Value value) {
          (is_instance(value) && as_object(value)->shape != DEAD_SHAPE);
 }
 
-static void show_single(const mt_vm *vm, Buffer *out, Value value) {
+static void show_single(mt_vm *vm, Buffer *out, Value value) {
   char digits[NUMBER_TEXT_SIZE];
   if (is_string(value)) {
     buffer_add_text(out, string_text(as_string(value)));
   } else if (is_number(value)) {
-    buffer_add_text(out, mt_number_format(as_number(value), digits));
+    Text text = mt_number_format(as_number(value), digits);
+    if (text.size > 12 || memchr(text.bytes, 'e', text.size))
+      charge(&vm->budget, COST_OF_SLOW_NUMBER);
+    buffer_add_text(out, text);
   } else if (is_closure(value)) {
     mt_buffer_printf(out, "<fn %s>", mt_place_of(as_closure(value)->function->slots).function);
   } else if (is_object(value)) {
@@ -177,7 +180,7 @@ Value mt_show_as_string(mt_vm *vm, const Value *values, size_t count, Text separ
   // `s = "${s}..."` builds a string in linear time, as `s += ...` does.
   bool extends = count > 1 && separator.size == 0 && is_string(values[0]) &&
                  string_is_long(as_string(values[0]));
-  Value result = mt_show_all(vm, values + extends, count - extends, separator);
+  Value result = mt_show_all(vm, extends ? values + 1 : values, count - extends, separator);
   if (is_interruption(result)) return result;
   result = mt_string_new(vm, mt_buffer_text(&vm->scratch));
   mt_show_done(vm);

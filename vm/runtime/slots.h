@@ -42,10 +42,9 @@ typedef uint16_t RoutineAddress;
 typedef struct Slot {
   RoutineAddress routine; // the plain one, or one that also does the work of the next few slots
   uint16_t a, b, c;
-  uint8_t plain; // the Routine for this instruction alone
   union {
-    uint8_t jump_cost; // 1 if it goes backward
-    bool gives_handle; // of a spawn: whether anything reads its result
+    uint16_t jump_cost; // 0 unless it goes backward
+    bool gives_handle;  // of a spawn: whether anything reads its result
   };
   union {
     int32_t jump; // in bytes
@@ -55,7 +54,8 @@ typedef struct Slot {
       uint16_t field; // its index, or its offset in a host object
     } cache;
   };
-  uint32_t position; // in its function
+  uint32_t position : 24; // in its function
+  uint32_t plain : 8;     // the Routine for this instruction alone
   union {
     Value *value; // the operand that is in memory
     Function *function;

@@ -46,6 +46,11 @@ String *mt_string_blank(Heap *heap, size_t size, size_t length) {
   return new_long_string(heap, new_store(heap, size, size), size, length);
 }
 
+// Text that is not ASCII pays ahead for being walked, should it be indexed.
+static void charge_for_text(mt_vm *vm, const String *string, size_t size) {
+  charge_bytes(&vm->budget, string->length == string_size(string) ? size : size * 4);
+}
+
 static Value copy_text(mt_vm *vm, Text text, size_t length) {
   // Walking a string makes one for each character, so those of ASCII are shared.
   Value *shared = text.size == 1 ? &vm->characters[(uint8_t)text.bytes[0]] : NULL;
@@ -53,7 +58,7 @@ static Value copy_text(mt_vm *vm, Text text, size_t length) {
   String *string = mt_string_blank(&vm->heap, text.size, length);
   if (!string) return NO_MEMORY;
   if (text.size > 0) memcpy(string_bytes(string), text.bytes, text.size);
-  charge_bytes(&vm->budget, text.size);
+  charge_for_text(vm, string, text.size);
   if (shared) *shared = tagged_value(TAG_STRING, string);
   return tagged_value(TAG_STRING, string);
 }
@@ -75,6 +80,7 @@ static Store *store_for_sum(Heap *heap, String *left, size_t size) {
 Value mt_string_add(mt_vm *vm, String *left, String *right) {
   size_t size = (size_t)string_size(left) + string_size(right);
   size_t length = (size_t)left->length + right->length;
+  charge(&vm->budget, COST_OF_OBJECT);
   if (size < LONG_STRING) {
     String *sum = new_short_string(&vm->heap, size, length);
     if (!sum) return NO_MEMORY;
@@ -89,7 +95,7 @@ Value mt_string_add(mt_vm *vm, String *left, String *right) {
   memcpy(store->bytes + string_size(left), string_bytes(right), string_size(right));
   store->bytes[size] = '\0';
   store->header.count = (uint32_t)size;
-  charge_bytes(&vm->budget, store->bytes == string_bytes(left) ? string_size(right) : size);
+  charge_for_text(vm, sum, store->bytes == string_bytes(left) ? string_size(right) : size);
   return tagged_value(TAG_STRING, sum);
 }
 
@@ -125,6 +131,7 @@ static uint32_t offset_of(const String *string, uint32_t index) {
 
 Value mt_string_slice(mt_vm *vm, String *string, uint32_t from, uint32_t to) {
   uint32_t length = to - from;
+  charge(&vm->budget, length > 1 ? COST_OF_OBJECT : 1);
   if (length == string->length) return tagged_value(TAG_STRING, string);
   if (string->length != string_size(string)) {
     bool to_end = to == string->length;

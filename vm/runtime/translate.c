@@ -46,7 +46,7 @@ static void translate_instruction(const Program *program, const Instruction *ins
       break;
     case OPERAND_TARGET:
       slot->jump = ((int32_t)operand - (int32_t)position) * (int32_t)sizeof(Slot);
-      slot->jump_cost = operand <= position;
+      slot->jump_cost = operand <= position ? cost_of_code(position - operand) : 0;
       break;
     case OPERAND_GLOBAL: slot->value = &program->globals[operand]->value; break;
     case OPERAND_FUNCTION: slot->function = program->functions[operand]; break;
@@ -55,8 +55,8 @@ static void translate_instruction(const Program *program, const Instruction *ins
     default: *places[i] = (uint16_t)operand;
     }
   }
-  slot->plain = (uint8_t)routine;
-  slot->position = position;
+  slot->plain = routine & 0xff;
+  slot->position = position & 0xffffff;
 }
 
 bool mt_needs_probe(const mt_vm *vm, Opcode op) {
