@@ -19,6 +19,13 @@ static const char *some_name(void) {
   return names[take() % (sizeof names / sizeof *names)];
 }
 
+static mt_value evaluate(mt_vm *vm, unsigned n) {
+  static const char *const inputs[] = {"fn idle(x) { yield obey(x) }", "struct Point { z }",
+                                       "var idle = spawn fails(1)",
+                                       "fn extra(x) => Point(x).move(1)"};
+  return mt_evaluate(vm, &(mt_source){"input", inputs[n % 4], strlen(inputs[n % 4])}, NULL);
+}
+
 static mt_value make_value(mt_vm *vm) {
   mt_value a = some();
   mt_value args[] = {a, some(), some()};
@@ -49,7 +56,7 @@ static mt_value make_value(mt_vm *vm) {
   case 20: return mt_current_task(vm);
   case 21: return mt_task_value(vm, a);
   case 22: return mt_keep(vm, ship_object(vm, n));
-  default: return mt_raise(vm, "raised");
+  default: return n % 2 ? evaluate(vm, n / 2) : mt_raise(vm, "raised");
   }
 }
 

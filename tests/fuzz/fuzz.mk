@@ -19,7 +19,7 @@ fuzz-seeds: | $(filter setup clean,$(MAKECMDGOALS))
 
 # An input that fails is left in $(FUZZ). Once fixed, it goes in found/, and runs every time.
 $(FUZZERS:%=fuzz/%): fuzz/%: fuzz-seeds
-	$(FUZZ)/tests/fuzz/$* $(FUZZ_LENGTH) -max_len=4096 -timeout=20 -verbosity=0 -print_final_stats=1 \
+	$(FUZZ)/tests/fuzz/$* $(FUZZ_LENGTH) -max_len=4096 -len_control=0 -timeout=20 -verbosity=0 -print_final_stats=1 \
 	  -artifact_prefix=$(FUZZ)/$*- $(FUZZ)/corpus/$* $(wildcard tests/fuzz/found/$*)
 
 # Optimising it with coverage counters takes minutes.
