@@ -2,6 +2,7 @@
 #include "stage/font.h"
 #include "stage/shapes.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 StageCanvas *stage_canvas_new(int width) {
@@ -26,48 +27,18 @@ void stage_canvas_free(StageCanvas *canvas) {
 
 // ---- One sprite ----
 
+// Blending works on a quad's 16 bytes as two sets of 16-bit numbers: the low bytes of each pair,
+// and the high. Which channels those are depends on the machine, and does not matter.
+typedef union {
+  uint32_t pixels[LANES];
+  uint16_t pairs[2 * LANES];
+} Quad;
+
 typedef struct {
-  float red, green, blue, shine; // From 0 to 255.
+  uint32_t color; // As a pixel, whose fourth byte is its shine.
   float alpha;
   float whiteness; // Of its heart.
 } Ink;
-
-// The pixels that a box may touch. Each row of them is a whole number of quads.
-typedef struct {
-  int left, top, quads, rows;
-} Patch;
-
-static Patch patch_under(const StageCanvas *canvas, const Box *box) {
-  double reach_x = box_reach_x(box), reach_y = box_reach_y(box);
-  int left = (int)bounded(box->x - reach_x, 0, canvas->width);
-  int right = (int)bounded(box->x + reach_x + 1, 0, canvas->width);
-  int top = (int)bounded(box->y - reach_y, 0, canvas->height);
-  int bottom = (int)bounded(box->y + reach_y + 1, 0, canvas->height);
-  int quads = (right - left + LANES - 1) / LANES;
-  if (left > canvas->width - quads * LANES) left = canvas->width - quads * LANES;
-  return (Patch){left, top, quads, quads > 0 ? bottom - top : 0};
-}
-
-static inline uint32_t blended(uint32_t pixel, int channel, float level, float cover) {
-  float old = channel_of(pixel, channel);
-  return as_channel(old + (level - old) * cover + 0.5F, channel);
-}
-
-static void blend(uint32_t *const *quads, const Points *restrict points, Ink ink, float depth) {
-  float whitening = -1 / (0.4F * depth);
-  for (int quad = 0; quad < points->count; quad++) {
-    uint32_t *restrict pixels = quads[quad];
-    EACH_LANE(i) {
-      float distance = points->distance[quad][i];
-      float cover = saturated(0.5F - distance) * ink.alpha;
-      float white = saturated(distance * whitening - 0.7F) * ink.whiteness;
-      pixels[i] = blended(pixels[i], 0, ink.red + (255 - ink.red) * white, cover) |
-                  blended(pixels[i], 1, ink.green + (255 - ink.green) * white, cover) |
-                  blended(pixels[i], 2, ink.blue + (255 - ink.blue) * white, cover) |
-                  blended(pixels[i], 3, ink.shine, cover);
-    }
-  }
-}
 
 // A shape, or one letter of a text, in pixels.
 typedef struct {
@@ -78,40 +49,120 @@ typedef struct {
   float wide, tall;
 } Mark;
 
-static void paint_points(const Mark *mark, uint32_t *const *quads, Points *points) {
+// Some pixels of the canvas. Each row of them is a whole number of quads.
+typedef struct {
+  int left, top, quads, rows;
+} Patch;
+
+static Patch patch_under(const StageCanvas *canvas, const Mark *mark) {
+  Box box = mark->box;
+  bool is_round = mark->shape == SHAPE_CIRCLE || mark->shape == SHAPE_RING ||
+                  mark->shape == SHAPE_BULLET;
+  double radius = is_round && !mark->letter ? box_round_off(&box) : 0;
+  double reach_x = box_reach_x(&box) + radius, reach_y = box_reach_y(&box) + radius;
+  int left = (int)bounded(box.x - reach_x, 0, canvas->width);
+  int right = (int)bounded(box.x + reach_x + 1, 0, canvas->width);
+  int top = (int)bounded(box.y - reach_y, 0, canvas->height);
+  int bottom = (int)bounded(box.y + reach_y + 1, 0, canvas->height);
+  int quads = (right - left + LANES - 1) / LANES;
+  if (left > canvas->width - quads * LANES) left = canvas->width - quads * LANES;
+  return (Patch){left, top, quads, bottom - top};
+}
+
+static void place_points(const Box *box, Patch patch, Points *points) {
+  float cosine = (float)box->cos, sine = (float)box->sin;
+  float left = (float)(patch.left + 0.5 - box->x), top = (float)(patch.top + 0.5 - box->y);
+  points->count = patch.quads * patch.rows;
+  for (int quad = 0; quad < patch.quads; quad++) {
+    EACH_LANE(i) {
+      float x = left + (float)(quad * LANES + i);
+      points->along[quad][i] = x * cosine + top * sine;
+      points->across[quad][i] = top * cosine - x * sine;
+    }
+  }
+  for (int quad = patch.quads; quad < points->count; quad++) {
+    float along[LANES], across[LANES];
+    EACH_LANE(i) along[i] = points->along[quad - patch.quads][i] + sine;
+    EACH_LANE(i) across[i] = points->across[quad - patch.quads][i] + cosine;
+    EACH_LANE(i) points->along[quad][i] = along[i];
+    EACH_LANE(i) points->across[quad][i] = across[i];
+  }
+}
+
+// Puts a number in both halves of a pixel.
+static inline uint32_t paired(float number) {
+  uint32_t whole = (uint32_t)(int32_t)number;
+  return whole | whole << 16;
+}
+
+static void blend(StageCanvas *canvas, Patch patch, const Points *points, Ink ink, float depth) {
+  Quad color, to_white;
+  EACH_LANE(i) color.pixels[i] = ink.color;
+  EACH_LANE(i) to_white.pixels[i] = ~ink.color & ~as_channel(255, 3);
+  // Both are out of 256, and the white never passes the cover.
+  float most_cover = 256 * ink.alpha, most_white = most_cover * ink.whiteness;
+  float whitening = -most_white / (0.4F * depth), white_start = 0.7F * most_white;
+  const float *distance = points->distance[0];
+
+  for (int row = 0; row < patch.rows; row++) {
+    uint32_t *pixels = row_of(canvas, patch.top + row) + patch.left;
+    for (int count = patch.quads; count > 0; count--, pixels += LANES, distance += LANES) {
+      Quad cover, white, quad;
+      EACH_LANE(i) {
+        float covered = lesser(positive_part((0.5F - distance[i]) * most_cover), most_cover);
+        cover.pixels[i] = paired(covered);
+        white.pixels[i] = paired(lesser(positive_part(distance[i] * whitening - white_start), covered * ink.whiteness));
+      }
+      memcpy(&quad, pixels, sizeof quad);
+      for (int i = 0; i < 2 * LANES; i++) {
+        uint16_t kept = (uint16_t)(256 - cover.pairs[i]);
+        uint16_t low = (uint16_t)((quad.pairs[i] & 255) * kept + (color.pairs[i] & 255) * cover.pairs[i] +
+                                  (to_white.pairs[i] & 255) * white.pairs[i]);
+        uint16_t high = (uint16_t)((quad.pairs[i] >> 8) * kept + (color.pairs[i] >> 8) * cover.pairs[i] +
+                                   (to_white.pairs[i] >> 8) * white.pairs[i]);
+        quad.pairs[i] = (uint16_t)(low >> 8 | (high & 0xff00));
+      }
+      memcpy(pixels, &quad, sizeof quad);
+    }
+  }
+}
+
+static void paint_tile(StageCanvas *canvas, const Mark *mark, Patch tile) {
+  // The canvas is larger than the nearer caches. Its rows can be on their way meanwhile.
+  for (int row = 0; row < tile.rows; row++) {
+    const uint32_t *pixels = row_of(canvas, tile.top + row) + tile.left;
+    PREFETCH(pixels);
+    PREFETCH(pixels + tile.quads * LANES - 1);
+  }
+  Points points;
+  place_points(&mark->box, tile, &points);
   float depth = 1;
   if (mark->letter) {
-    letter_measure(mark->letter, mark->wide, mark->tall, points);
+    letter_measure(mark->letter, mark->wide, mark->tall, &points);
   } else {
     depth = shape_measure(mark->shape, (float)mark->box.half_length, (float)mark->box.half_height,
-                          points);
+                          &points);
   }
-  blend(quads, points, mark->ink, depth);
-  points->count = 0;
+  blend(canvas, tile, &points, mark->ink, depth);
+}
+
+// A long thin thing that lies aslant misses most of its patch.
+static bool misses_tile(const Box *box, Patch tile) {
+  double x = tile.left + tile.quads * LANES / 2.0 - box->x, y = tile.top + tile.rows / 2.0 - box->y;
+  return fabs(y * box->cos - x * box->sin) > box->half_height + (tile.quads * LANES + tile.rows) / 2.0;
 }
 
 static void paint_mark(StageCanvas *canvas, const Mark *mark) {
-  Patch patch = patch_under(canvas, &mark->box);
-  float cosine = (float)mark->box.cos, sine = (float)mark->box.sin;
-  float left = (float)(patch.left + 0.5 - mark->box.x),
-        top = (float)(patch.top + 0.5 - mark->box.y);
-  uint32_t *quads[MOST_QUADS];
-  Points points;
-  points.count = 0;
-  for (int row = 0; row < patch.rows; row++) {
-    uint32_t *pixels = row_of(canvas, patch.top + row) + patch.left;
-    float y = top + (float)row;
-    for (int quad = 0; quad < patch.quads; quad++) {
-      EACH_LANE(i) {
-        float x = left + (float)(quad * LANES + i);
-        points.along[points.count][i] = x * cosine + y * sine;
-        points.across[points.count][i] = y * cosine - x * sine;
-      }
-      quads[points.count++] = pixels + quad * LANES;
-      if (points.count == MOST_QUADS) paint_points(mark, quads, &points);
+  enum { TILE_QUADS = 8, TILE_ROWS = MOST_QUADS / TILE_QUADS };
+  Patch patch = patch_under(canvas, mark);
+  for (int row = 0; row < patch.rows; row += TILE_ROWS) {
+    for (int quad = 0; quad < patch.quads; quad += TILE_QUADS) {
+      Patch tile = {patch.left + quad * LANES, patch.top + row, patch.quads - quad, patch.rows - row};
+      if (tile.quads > TILE_QUADS) tile.quads = TILE_QUADS;
+      if (tile.rows > TILE_ROWS) tile.rows = TILE_ROWS;
+      if (!misses_tile(&mark->box, tile)) paint_tile(canvas, mark, tile);
     }
   }
-  paint_points(mark, quads, &points);
 }
 
 static void paint_text(StageCanvas *canvas, Mark mark, const char *text) {
@@ -136,7 +187,7 @@ static void paint_text(StageCanvas *canvas, Mark mark, const char *text) {
 // Gives false if there is nothing to see.
 static bool mark_of(const StageCanvas *canvas, const Sprite *sprite, Mark *mark) {
   Box *box = &mark->box;
-  if (!(sprite->alpha > 0) || !sprite_box(sprite, box)) return false;
+  if (!sprite_box(sprite, box)) return false;
   double scale = (double)canvas->width / STAGE_WIDTH, alpha = bounded(sprite->alpha, 0, 1);
   box->x = box->x * scale + canvas->width / 2.0;
   box->y = box->y * scale + canvas->height / 2.0;
@@ -148,11 +199,9 @@ static bool mark_of(const StageCanvas *canvas, const Sprite *sprite, Mark *mark)
     alpha *= 2 * *half;
     *half = 0.5;
   }
-  uint32_t color = color_of(sprite->color);
   float glow = (float)bounded(sprite->glow, 0, 1);
-  mark->ink =
-      (Ink){(float)(color >> 16), (float)(color >> 8 & 255), (float)(color & 255), 255 * glow,
-            (float)alpha,         0.9F * glow * glow};
+  uint32_t color = pixel_of(color_of(sprite->color)) | as_channel(255 * glow, 3);
+  mark->ink = (Ink){color, (float)alpha, 0.9F * glow * glow};
   mark->shape = sprite->shape >= 0 && sprite->shape < SHAPE_COUNT ? sprite->shape : SHAPE_CIRCLE;
   mark->letter = 0;
   return true;
@@ -160,48 +209,45 @@ static bool mark_of(const StageCanvas *canvas, const Sprite *sprite, Mark *mark)
 
 // ---- The whole stage ----
 
-enum { LAYERS = 256 };
+enum { LAYERS = 256, LETTER_COST = 8, WHOLE_STAGE = STAGE_WIDTH * STAGE_HEIGHT };
 
 static int layer_of(const Sprite *sprite) {
   return (int)bounded(sprite->layer + LAYERS / 2.0, 0, LAYERS - 1);
 }
 
-// Fills `scene->sorted`, lowest first, and gives how many there are.
-static size_t sort_by_layer(Scene *scene, bool with_gone) {
+static bool is_shown(const Sprite *sprite, uint64_t last_frame) {
+  return sprite->alpha > 0 && (sprite->gone_in == 0 || sprite->gone_in == last_frame);
+}
+
+// About the area that is worked on to paint it. This is quicker to find than its box.
+static double cost_of(const Sprite *sprite) {
+  double side = sprite->size * (sprite->stretch > 1 ? sprite->stretch : 1) + 4;
+  double area = bounded(side * side, 0, WHOLE_STAGE);
+  if (sprite->text) return area * LETTER_COST * (double)strlen(sprite->text);
+  // Only the tiles along a thin thing are painted.
+  return bounded((sprite->size + 64) * 2 * STAGE_WIDTH, 0, area);
+}
+
+// Fills `scene->sorted`, lowest first, and gives how many there are. Those that went in
+// `last_frame` are listed too, unless that is 0.
+static size_t sort_by_layer(Scene *scene, uint64_t last_frame, double *cost) {
   size_t starts[LAYERS + 1] = {0};
   for (size_t i = 0; i < scene->count; i++) {
-    if (with_gone || !scene->sprites[i]->is_gone) starts[layer_of(scene->sprites[i]) + 1]++;
+    const Sprite *sprite = scene_at(scene, i);
+    if (!is_shown(sprite, last_frame)) continue;
+    starts[layer_of(sprite) + 1]++;
+    *cost += cost_of(sprite);
   }
   for (int layer = 0; layer < LAYERS; layer++) starts[layer + 1] += starts[layer];
   for (size_t i = 0; i < scene->count; i++) {
-    Sprite *sprite = scene->sprites[i];
-    if (with_gone || !sprite->is_gone) scene->sorted[starts[layer_of(sprite)]++] = sprite;
+    Sprite *sprite = scene_at(scene, i);
+    if (is_shown(sprite, last_frame)) scene->sorted[starts[layer_of(sprite)]++] = sprite;
   }
   return starts[LAYERS];
 }
 
-// No less than the area that is worked on to paint it. This is quicker to find than its box.
-static double cost_of(const Sprite *sprite) {
-  enum { LETTER_COST = 8, WHOLE_STAGE = STAGE_WIDTH * STAGE_HEIGHT };
-  double side = bounded(sprite->size * bounded(sprite->stretch, 1, 1e300), 0, STAGE_WIDTH) + 4;
-  double area = bounded(side * side, 0, WHOLE_STAGE);
-  return sprite->text ? area * LETTER_COST * (double)strlen(sprite->text) : area;
-}
-
-// So that no script can make a picture take for ever, there is paint to cover the stage only so
-// many times. Past that the lowest sprites, which are all but buried, are left out.
-static size_t first_affordable(const Scene *scene, size_t count) {
-  double paint = 256.0 * STAGE_WIDTH * STAGE_HEIGHT;
-  for (; count > 0 && paint > 0; count--) {
-    const Sprite *sprite = scene->sorted[count - 1];
-    if (sprite->alpha > 0) paint -= cost_of(sprite);
-  }
-  return count;
-}
-
 static void clear(StageCanvas *canvas, uint32_t color) {
-  uint32_t pixel = 0;
-  for (int i = 0; i < 3; i++) pixel |= (color >> (16 - 8 * i) & 255) << channel_shift(i);
+  uint32_t pixel = pixel_of(color);
   for (int x = 0; x < canvas->width; x++) row_of(canvas, 0)[x] = pixel;
   for (int y = 1; y < canvas->height; y++) {
     memcpy(row_of(canvas, y), canvas->pixels, (size_t)canvas->width * sizeof pixel);
@@ -211,8 +257,13 @@ static void clear(StageCanvas *canvas, uint32_t color) {
 void stage_draw(Stage *stage, StageCanvas *canvas) {
   Scene *scene = &stage->scene;
   clear(canvas, scene->background);
-  size_t count = sort_by_layer(scene, stage->vm && mt_task_count(stage->vm) == 0);
-  for (size_t i = first_affordable(scene, count); i < count; i++) {
+  double cost = 0;
+  size_t count = sort_by_layer(scene, stage->vm && mt_task_count(stage->vm) == 0 ? scene->frame : 0, &cost);
+  // So that no script can make a picture take for ever, there is paint to cover the stage only so
+  // many times. Past that the lowest sprites, which are all but buried, are left out.
+  size_t first = 0;
+  while (cost > 256.0 * WHOLE_STAGE && first + 1 < count) cost -= cost_of(scene->sorted[first++]);
+  for (size_t i = first; i < count; i++) {
     const Sprite *sprite = scene->sorted[i];
     Mark mark;
     if (!mark_of(canvas, sprite, &mark)) continue;

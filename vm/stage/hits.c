@@ -16,9 +16,7 @@ static bool body_of(const Sprite *sprite, Body *body) {
   Box *core = &body->core;
   if (!sprite_box(sprite, core)) return false;
   bool is_square = sprite->text || sprite->shape == SHAPE_RECT;
-  body->radius = is_square ? 0 : bounded(core->half_length, 0, core->half_height);
-  core->half_length -= body->radius;
-  core->half_height -= body->radius;
+  body->radius = is_square ? 0 : box_round_off(core);
   body->reach_x = box_reach_x(core) + body->radius;
   body->reach_y = box_reach_y(core) + body->radius;
   return true;
@@ -138,8 +136,8 @@ static void empty_grid(HitGrid *grid) {
 bool hits_prepare(Stage *stage) {
   if (stage->grid) empty_grid(stage->grid);
   for (size_t i = 0; i < stage->scene.count; i++) {
-    Sprite *sprite = stage->scene.sprites[i];
-    if (sprite->group < 1 || sprite->group > LAST_GROUP) continue;
+    Sprite *sprite = scene_at(&stage->scene, i);
+    if (sprite->gone_in || sprite->group < 1 || sprite->group > LAST_GROUP) continue;
     if (!stage->grid) stage->grid = calloc(1, sizeof *stage->grid);
     if (!stage->grid || !add_to_grid(stage->grid, sprite)) return false;
   }
@@ -166,7 +164,7 @@ static bool search_list(HitGrid *grid, const Search *search, uint32_t first, int
     Sprite *other = grid->entries[at - 1].sprite;
     grid->comparisons++;
     if (bodies_touch(&search->body, &grid->entries[at - 1].body) && other != search->sprite &&
-        !other->is_gone && other->group == search->group && !search->visit(search->user, other)) {
+        !other->gone_in && other->group == search->group && !search->visit(search->user, other)) {
       return false;
     }
   }

@@ -11,8 +11,24 @@
 enum { LANES = 4 };
 #define EACH_LANE(i) for (int i = 0; i < LANES; i++)
 
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) (void)(address)
+#endif
+
 static inline float lesser(float a, float b) { return a < b ? a : b; }
 static inline float greater(float a, float b) { return a > b ? a : b; }
+
+// gcc turns a comparison with a constant into a tangle of masks, and this into one.
+static inline float positive_part(float a) {
+  int32_t bits;
+  memcpy(&bits, &a, sizeof a);
+  bits &= -(int32_t)(bits > 0);
+  memcpy(&a, &bits, sizeof a);
+  return a;
+}
+
 static inline float saturated(float a) { return lesser(greater(a, 0), 1); }
 
 // Pixels are handled as whole words. This is where a channel's byte lies in one.
@@ -31,6 +47,11 @@ static inline float channel_of(uint32_t pixel, int channel) {
 // The level is from 0 to just under 256.
 static inline uint32_t as_channel(float level, int channel) {
   return (uint32_t)(int32_t)level << channel_shift(channel);
+}
+
+static inline uint32_t pixel_of(uint32_t color) {
+  return (color >> 16 & 255) << channel_shift(0) | (color >> 8 & 255) << channel_shift(1) |
+         (color & 255) << channel_shift(2);
 }
 
 static inline uint32_t *row_of(const StageCanvas *canvas, int y) {

@@ -32,7 +32,7 @@ void *stage_save(const Stage *stage, size_t *size) {
   const Scene *scene = &stage->scene;
   size_t room = HEAD_SIZE;
   for (size_t i = 0; i < scene->count; i++) {
-    room += sizeof(Sprite) + (scene->sprites[i]->text ? LONGEST_TEXT : 0);
+    room += sizeof(Sprite) + (scene_at(scene, i)->text ? LONGEST_TEXT : 0);
   }
   uint8_t *bytes = malloc(room);
   if (!bytes) return NULL;
@@ -41,7 +41,7 @@ void *stage_save(const Stage *stage, size_t *size) {
   at = put(at, scene->background, 4);
   at = put(at, scene->held, 1);
   for (size_t i = 0; i < scene->count; i++) {
-    if (!scene->sprites[i]->is_gone) at = put_sprite(at, scene->sprites[i]);
+    if (!scene_at(scene, i)->gone_in) at = put_sprite(at, scene_at(scene, i));
   }
   *size = scene->is_open ? (size_t)(at - bytes) : 0;
   return bytes;
@@ -78,7 +78,7 @@ static const char *take_sprite(Reader *reader, Scene *scene) {
     }
   }
   size_t length = (size_t)take(reader, 1);
-  if (reader->ran_out || model.id <= scene->last_id || scene->count == MOST_SPRITES) return damaged;
+  if (reader->ran_out || model.id <= scene->last_id || scene_is_full(scene)) return damaged;
   Sprite *sprite = scene_add(scene, &model);
   if (!sprite) return no_memory;
   if (length == NO_TEXT) return NULL;

@@ -16,40 +16,38 @@ const mt_field stage_sprite_fields[SPRITE_FIELD_COUNT] = {
     MT_FIELD(Sprite, tag, MT_DOUBLE),
 };
 
-Scene scene_empty(void) { return (Scene){.background = 0x090b1a}; }
-
-static void sprite_free(Sprite *sprite) {
-  free(sprite->text);
-  free(sprite);
-}
+Scene scene_empty(void) { return (Scene){.frame = 1, .background = 0x090b1a}; }
 
 void scene_free(Scene *scene) {
-  for (size_t i = 0; i < scene->count; i++) sprite_free(scene->sprites[i]);
-  free(scene->sprites);
+  for (size_t i = 0; i < scene->count; i++) free(scene_at(scene, i)->text);
+  for (size_t i = 0; i < MOST_BLOCKS; i++) free(scene->blocks[i]);
+  free(scene->sorted);
+}
+
+bool scene_is_full(const Scene *scene) {
+  return scene->count - scene->gone_count + scene->newly_gone_count >= MOST_SPRITES;
 }
 
 Sprite *scene_add(Scene *scene, const Sprite *sprite) {
-  if (scene->count == scene->capacity) {
-    size_t capacity = scene->capacity ? 2 * scene->capacity : 64;
-    Sprite **sprites = realloc(scene->sprites, 2 * capacity * sizeof(Sprite *));
-    if (!sprites) return NULL;
-    scene->sprites = sprites;
-    scene->sorted = sprites + capacity;
-    scene->capacity = capacity;
+  Sprite **block = &scene->blocks[scene->count / BLOCK_SIZE];
+  if (!*block) {
+    Sprite **sorted = realloc(scene->sorted, (scene->count + BLOCK_SIZE) * sizeof(Sprite *));
+    if (!sorted) return NULL;
+    scene->sorted = sorted;
+    *block = malloc(BLOCK_SIZE * sizeof **block);
+    if (!*block) return NULL;
   }
-  Sprite *copy = malloc(sizeof *copy);
-  if (!copy) return NULL;
+  Sprite *copy = scene_at(scene, scene->count++);
   *copy = *sprite;
   scene->last_id = sprite->id;
-  scene->sprites[scene->count++] = copy;
   return copy;
 }
 
 Sprite *scene_find(const Scene *scene, uint64_t id) {
   for (size_t low = 0, high = scene->count; low < high;) {
     size_t middle = (low + high) / 2;
-    Sprite *sprite = scene->sprites[middle];
-    if (sprite->id == id) return sprite->is_gone ? NULL : sprite;
+    Sprite *sprite = scene_at(scene, middle);
+    if (sprite->id == id) return sprite->gone_in ? NULL : sprite;
     if (sprite->id < id) {
       low = middle + 1;
     } else {
@@ -59,22 +57,26 @@ Sprite *scene_find(const Scene *scene, uint64_t id) {
   return NULL;
 }
 
-void scene_remove(Scene *scene, uint64_t id) {
-  Sprite *sprite = scene_find(scene, id);
-  if (!sprite) return;
-  sprite->is_gone = true;
+void scene_remove(Scene *scene, Sprite *sprite) {
+  if (sprite->gone_in) return;
+  sprite->gone_in = scene->frame;
   scene->gone_count++;
+  scene->newly_gone_count++;
 }
 
-void scene_sweep(Scene *scene) {
-  if (scene->gone_count == 0) return;
+void scene_begin_frame(Scene *scene, mt_vm *vm) {
+  scene->frame++;
+  scene->newly_gone_count = 0;
+  if (scene->gone_count <= scene->count / 4) return;
   size_t kept = 0;
   for (size_t i = 0; i < scene->count; i++) {
-    Sprite *sprite = scene->sprites[i];
-    if (sprite->is_gone) {
-      sprite_free(sprite);
-    } else {
-      scene->sprites[kept++] = sprite;
+    Sprite *sprite = scene_at(scene, i);
+    if (sprite->gone_in) {
+      free(sprite->text);
+    } else if (kept++ < i) {
+      Sprite *moved = scene_at(scene, kept - 1);
+      *moved = *sprite;
+      mt_object(vm, SPRITE_STRUCT, moved->id, moved);
     }
   }
   scene->count = kept;
@@ -99,15 +101,15 @@ bool sprite_set_text(Sprite *sprite, const char *utf8, size_t size) {
 // ---- Geometry ----
 
 // The C library's sine differs from one machine to the next. This is Taylor's series, within an
-// eighth of a turn of an axis, and is right to nine places.
+// eighth of a turn of an axis, and is right to seven places.
 static void set_direction(Box *box, double angle) {
   static const double quarter_turn = 1.5707963267948966;
-  double quarters = bounded(angle / quarter_turn, -1e15, 1e15);
-  int64_t axis = (int64_t)(quarters + (quarters < 0 ? -0.5 : 0.5));
+  double quarters = bounded(angle * (1 / quarter_turn), -1e15, 1e15);
+  int64_t axis = (int64_t)(quarters + copysign(0.5, quarters));
   double x = (quarters - (double)axis) * quarter_turn, xx = x * x;
   double sine =
       x * (1 - xx * (1.0 / 6 - xx * (1.0 / 120 - xx * (1.0 / 5040 - xx * (1.0 / 362880)))));
-  double cosine = sqrt(1 - sine * sine);
+  double cosine = 1 - xx * (0.5 - xx * (1.0 / 24 - xx * (1.0 / 720 - xx * (1.0 / 40320))));
   const double around[] = {sine, cosine, -sine, -cosine};
   box->sin = around[(uint64_t)axis % 4];
   box->cos = around[((uint64_t)axis + 1) % 4];
@@ -127,12 +129,4 @@ bool sprite_box(const Sprite *sprite, Box *box) {
   box->x = sprite->x - shift * box->cos;
   box->y = sprite->y - shift * box->sin;
   return true;
-}
-
-double box_reach_x(const Box *box) {
-  return fabs(box->cos) * box->half_length + fabs(box->sin) * box->half_height;
-}
-
-double box_reach_y(const Box *box) {
-  return fabs(box->sin) * box->half_length + fabs(box->cos) * box->half_height;
 }

@@ -33,14 +33,16 @@ static inline float beyond(Edge edge, float u, float v) {
 }
 
 static inline float from_capsule(float u, float v, float a, float b, float radius) {
-  return length_of(greater(fabsf(u) - (a - radius), 0), greater(fabsf(v) - (b - radius), 0)) -
+  return length_of(positive_part(fabsf(u) - (a - radius)), positive_part(fabsf(v) - (b - radius))) -
          radius;
 }
 
-// Round behind `widest`, and a parabola from there to the tip. `taper` is 1 over that length.
-static inline float from_bullet(float u, float v, float widest, float taper, float b) {
-  float forward = greater(u - widest, 0) * taper, slope = 2 * b * taper * forward;
-  return (length_of(lesser(u - widest, 0), v) - b * (1 - forward * forward)) / length_of(1, slope);
+// Round behind `widest`, and a parabola from there to the tip, which is `length` further on.
+// The parabola's slope stretches distances, and `flatten` makes up for that.
+static inline float from_bullet(float u, float v, float widest, float length, float b, float flatten) {
+  float ahead = positive_part(u - widest), forward = lesser(ahead, length) * (1 / length);
+  float narrowing = forward * forward;
+  return (length_of(u - widest - ahead, v) - b + b * narrowing) * (1 - flatten * narrowing);
 }
 
 float shape_measure(Shape shape, float a, float b, Points *points) {
@@ -65,8 +67,9 @@ float shape_measure(Shape shape, float a, float b, Points *points) {
     return side.offset;
   }
   case SHAPE_BULLET: {
-    float widest = radius - a, taper = 1 / (a - widest);
-    MEASURE(points, greater(from_bullet(u, v, widest, taper, b), fabsf(u) - a))
+    float widest = radius - a, length = a - widest;
+    float flatten = 1 - 1 / length_of(1, 2 * b / length);
+    MEASURE(points, greater(from_bullet(u, v, widest, length, b, flatten), u - a))
     return radius;
   }
   case SHAPE_STAR: {

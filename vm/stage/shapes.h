@@ -7,7 +7,7 @@
 #include "stage/scene.h"
 
 // A batch of points, in pixels from a shape's middle, along it and across it.
-enum { MOST_QUADS = 128 };
+enum { MOST_QUADS = 192 };
 typedef struct {
   int count;
   float along[MOST_QUADS][LANES], across[MOST_QUADS][LANES];

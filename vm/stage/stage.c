@@ -27,7 +27,7 @@ bool stage_begin_frame(Stage *stage, uint8_t keys) {
   Scene *scene = &stage->scene;
   scene->pressed = keys & ~scene->held;
   scene->held = keys;
-  scene_sweep(scene);
+  scene_begin_frame(scene, stage->vm);
   return hits_prepare(stage);
 }
 
@@ -46,11 +46,12 @@ static mt_value refuse_for_memory(mt_vm *vm) { return mt_raise(vm, "the stage is
 
 static void on_disown(void *stage, uint64_t id, void *data) {
   (void)data;
-  scene_remove(scene_of(stage), id);
+  Sprite *sprite = scene_find(scene_of(stage), id);
+  if (sprite) scene_remove(scene_of(stage), sprite);
 }
 
 static mt_value add_sprite(mt_vm *vm, Scene *scene, Sprite model) {
-  if (scene->count == MOST_SPRITES) {
+  if (scene_is_full(scene)) {
     return mt_raise(vm, "the stage is full: it holds at most %d sprites in one frame",
                     MOST_SPRITES);
   }
@@ -60,12 +61,12 @@ static mt_value add_sprite(mt_vm *vm, Scene *scene, Sprite model) {
   if (!sprite) return refuse_for_memory(vm);
   mt_value object = object_of(vm, sprite);
   if (mt_check(object) != MT_OK) {
-    scene_remove(scene, model.id);
+    scene_remove(scene, sprite);
     return object;
   }
   if (mt_own(vm, mt_current_task(vm), object) == MT_OK) return object;
   mt_release(vm, SPRITE_STRUCT, model.id);
-  scene_remove(scene, model.id);
+  scene_remove(scene, sprite);
   return refuse_for_memory(vm);
 }
 
@@ -113,7 +114,7 @@ static mt_value native_remove(mt_vm *vm, const mt_value *args, void *stage) {
   uint64_t id;
   Sprite *sprite = mt_to_object(vm, args[0], &id);
   if (sprite) {
-    scene_remove(scene_of(stage), id);
+    scene_remove(scene_of(stage), sprite);
     mt_release(vm, SPRITE_STRUCT, id);
     sprite->alpha = 0; // It stays out of the picture even if the program ends in this frame.
   }
