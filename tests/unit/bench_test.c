@@ -31,6 +31,13 @@ Test(bench, every_growth_case_runs) {
                 "");
 }
 
+Test(bench, the_stage_host_runs) {
+  find_programs();
+  expect_output(
+      "cd \"$BENCH\"/scale; ./stage_host stage_field.mtb 100 2 | awk '$2 > 0 { print $1 }'",
+      "grid\nstep\ndraw\n");
+}
+
 Test(bench, the_rollback_host_runs) {
   find_programs();
   expect_output(

@@ -64,6 +64,10 @@ bool can_write_outputs(const Host *host) {
     if (paths[i] && !(can_write(paths[i]) && script_is_spared(&host->script, paths[i]))) {
       return false;
     }
+    bool is_picture = paths[i] && paths[i] != options->record;
+    if (is_picture && options->replay && system_is_same_file(paths[i], options->replay)) {
+      return complain("writing %s would overwrite the input %s", paths[i], options->replay);
+    }
   }
   return !options->save || (can_write(options->save) && spares_the_program(host));
 }

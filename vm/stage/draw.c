@@ -56,8 +56,8 @@ typedef struct {
 
 static Patch patch_under(const StageCanvas *canvas, const Mark *mark) {
   Box box = mark->box;
-  bool is_round = mark->shape == SHAPE_CIRCLE || mark->shape == SHAPE_RING ||
-                  mark->shape == SHAPE_BULLET;
+  bool is_round =
+      mark->shape == SHAPE_CIRCLE || mark->shape == SHAPE_RING || mark->shape == SHAPE_BULLET;
   double radius = is_round && !mark->letter ? box_round_off(&box) : 0;
   double reach_x = box_reach_x(&box) + radius, reach_y = box_reach_y(&box) + radius;
   int left = (int)bounded(box.x - reach_x, 0, canvas->width);
@@ -111,15 +111,18 @@ static void blend(StageCanvas *canvas, Patch patch, const Points *points, Ink in
       EACH_LANE(i) {
         float covered = lesser(positive_part((0.5F - distance[i]) * most_cover), most_cover);
         cover.pixels[i] = paired(covered);
-        white.pixels[i] = paired(lesser(positive_part(distance[i] * whitening - white_start), covered * ink.whiteness));
+        white.pixels[i] = paired(
+            lesser(positive_part(distance[i] * whitening - white_start), covered * ink.whiteness));
       }
       memcpy(&quad, pixels, sizeof quad);
       for (int i = 0; i < 2 * LANES; i++) {
         uint16_t kept = (uint16_t)(256 - cover.pairs[i]);
-        uint16_t low = (uint16_t)((quad.pairs[i] & 255) * kept + (color.pairs[i] & 255) * cover.pairs[i] +
-                                  (to_white.pairs[i] & 255) * white.pairs[i]);
-        uint16_t high = (uint16_t)((quad.pairs[i] >> 8) * kept + (color.pairs[i] >> 8) * cover.pairs[i] +
-                                   (to_white.pairs[i] >> 8) * white.pairs[i]);
+        uint16_t low =
+            (uint16_t)((quad.pairs[i] & 255) * kept + (color.pairs[i] & 255) * cover.pairs[i] +
+                       (to_white.pairs[i] & 255) * white.pairs[i]);
+        uint16_t high =
+            (uint16_t)((quad.pairs[i] >> 8) * kept + (color.pairs[i] >> 8) * cover.pairs[i] +
+                       (to_white.pairs[i] >> 8) * white.pairs[i]);
         quad.pairs[i] = (uint16_t)(low >> 8 | (high & 0xff00));
       }
       memcpy(pixels, &quad, sizeof quad);
@@ -149,7 +152,8 @@ static void paint_tile(StageCanvas *canvas, const Mark *mark, Patch tile) {
 // A long thin thing that lies aslant misses most of its patch.
 static bool misses_tile(const Box *box, Patch tile) {
   double x = tile.left + tile.quads * LANES / 2.0 - box->x, y = tile.top + tile.rows / 2.0 - box->y;
-  return fabs(y * box->cos - x * box->sin) > box->half_height + (tile.quads * LANES + tile.rows) / 2.0;
+  return fabs(y * box->cos - x * box->sin) >
+         box->half_height + (tile.quads * LANES + tile.rows) / 2.0;
 }
 
 static void paint_mark(StageCanvas *canvas, const Mark *mark) {
@@ -157,7 +161,8 @@ static void paint_mark(StageCanvas *canvas, const Mark *mark) {
   Patch patch = patch_under(canvas, mark);
   for (int row = 0; row < patch.rows; row += TILE_ROWS) {
     for (int quad = 0; quad < patch.quads; quad += TILE_QUADS) {
-      Patch tile = {patch.left + quad * LANES, patch.top + row, patch.quads - quad, patch.rows - row};
+      Patch tile = {patch.left + quad * LANES, patch.top + row, patch.quads - quad,
+                    patch.rows - row};
       if (tile.quads > TILE_QUADS) tile.quads = TILE_QUADS;
       if (tile.rows > TILE_ROWS) tile.rows = TILE_ROWS;
       if (!misses_tile(&mark->box, tile)) paint_tile(canvas, mark, tile);
@@ -258,7 +263,8 @@ void stage_draw(Stage *stage, StageCanvas *canvas) {
   Scene *scene = &stage->scene;
   clear(canvas, scene->background);
   double cost = 0;
-  size_t count = sort_by_layer(scene, stage->vm && mt_task_count(stage->vm) == 0 ? scene->frame : 0, &cost);
+  size_t count =
+      sort_by_layer(scene, stage->vm && mt_task_count(stage->vm) == 0 ? scene->frame : 0, &cost);
   // So that no script can make a picture take for ever, there is paint to cover the stage only so
   // many times. Past that the lowest sprites, which are all but buried, are left out.
   size_t first = 0;

@@ -27,7 +27,7 @@ typedef struct {
   int32_t shape, layer, group;
   uint64_t id;
   uint64_t gone_in; // The frame in which it went, or 0.
-  char *text; // Printable ASCII; NULL for a shape.
+  char *text;       // Printable ASCII; NULL for a shape.
 } Sprite;
 
 enum { SPRITE_FIELD_COUNT = 13 };

@@ -39,7 +39,8 @@ static inline float from_capsule(float u, float v, float a, float b, float radiu
 
 // Round behind `widest`, and a parabola from there to the tip, which is `length` further on.
 // The parabola's slope stretches distances, and `flatten` makes up for that.
-static inline float from_bullet(float u, float v, float widest, float length, float b, float flatten) {
+static inline float from_bullet(float u, float v, float widest, float length, float b,
+                                float flatten) {
   float ahead = positive_part(u - widest), forward = lesser(ahead, length) * (1 / length);
   float narrowing = forward * forward;
   return (length_of(u - widest - ahead, v) - b + b * narrowing) * (1 - flatten * narrowing);

@@ -55,6 +55,9 @@ bool png_write(const StageCanvas *canvas, const char *path) {
 // In hundredths of a second, as a GIF counts. Some viewers slow down anything quicker.
 enum { SHORTEST_DELAY = 3, UNCHANGED = PALETTE_COLORS };
 
+// How far off a black pixel may be, as a sum over its channels. Brighter ones may be further.
+enum { TOLERANCE = 3 };
+
 struct Gif {
   const StageCanvas *canvas;
   GifFileType *encoder;
@@ -114,14 +117,20 @@ static int difference(const uint8_t *a, const uint8_t *b) {
   return abs(a[0] - b[0]) + abs(a[1] - b[1]) + abs(a[2] - b[2]);
 }
 
-// A pixel is left as it is unless the palette can do better, which keeps still things still.
-static GifPixelType pixel_for(const Palette *palette, const uint8_t *wanted, uint8_t *shown) {
+// Runs of one index are what compresses, so a pixel repeats the last index, or else stays as it
+// is, unless the palette can do clearly better.
+static int pixel_for(const Palette *palette, const uint8_t *wanted, uint8_t *shown, int last) {
   int index = palette_index(palette, wanted);
-  const uint8_t *color = palette->colors[index];
-  if (shown[3] && difference(shown, wanted) <= difference(color, wanted)) return UNCHANGED;
-  memcpy(shown, color, 3);
+  int allowed = difference(palette->colors[index], wanted) + TOLERANCE +
+                (wanted[0] + wanted[1] + wanted[2]) / 24;
+  if (last != UNCHANGED && difference(palette->colors[last], wanted) <= allowed) {
+    index = last;
+  } else if (shown[3] && difference(shown, wanted) <= allowed) {
+    return UNCHANGED;
+  }
+  memcpy(shown, palette->colors[index], 3);
   shown[3] = 255;
-  return (GifPixelType)index;
+  return index;
 }
 
 bool gif_add(Gif *gif) {
@@ -141,8 +150,9 @@ bool gif_add(Gif *gif) {
 
   size_t at = 0;
   for (int y = 0; y < canvas->height; y++) {
-    for (int x = 0; x < canvas->width; x++, at += 4) {
-      gif->row[x] = pixel_for(&gif->palette, canvas->pixels + at, gif->shown + at);
+    for (int x = 0, index = UNCHANGED; x < canvas->width; x++, at += 4) {
+      index = pixel_for(&gif->palette, canvas->pixels + at, gif->shown + at, index);
+      gif->row[x] = (GifPixelType)index;
     }
     encoded(EGifPutLine(gif->encoder, gif->row, canvas->width));
   }
