@@ -46,8 +46,8 @@ static inline float from_bullet(float u, float v, float widest, float length, fl
   return (length_of(u - widest - ahead, v) - b + b * narrowing) * (1 - flatten * narrowing);
 }
 
-float shape_measure(Shape shape, float a, float b, Points *points) {
-  float radius = lesser(a, b);
+float shape_measure(Shape shape, float half_length, float half_height, Points *points) {
+  float a = half_length, b = half_height, radius = lesser(a, b);
   switch (shape) {
   case SHAPE_RING: {
     float half_rim = lesser(0.6F + 0.3F * sqrtf(radius), radius / 2);

@@ -31,7 +31,7 @@ GIF_LIBRARY = $(wildcard $(shell $(CC) -print-file-name=libgif.a))
 
 .PHONY: readme-gif gallery-jpg
 readme-gif: $(BUILD)/mtvm
-	$< --gif docs/danmaku.gif --width 480 --from 1500 --frames 1680 lang-examples/danmaku.mt
+	$< --gif docs/danmaku.gif --width 480 --from 690 --frames 880 lang-examples/danmaku.mt
 
 gallery-jpg: $(BUILD)/mtvm
 	@mkdir -p $(BUILD)/gallery

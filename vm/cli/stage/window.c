@@ -74,6 +74,8 @@ static const char *make_frame(Window *window, int width) {
   const Sdl *sdl = &window->sdl;
   sdl->SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   sdl->SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
+  // Wayland's library prints an error of its own if it is tried without this.
+  if (!getenv("XDG_RUNTIME_DIR")) sdl->SetHint("SDL_VIDEODRIVER", "x11,KMSDRM,cocoa");
   if (sdl->Init(SDL_INIT_VIDEO) != 0 || !has_display(sdl)) return "there is no display";
   sdl->InitSubSystem(SDL_INIT_GAMECONTROLLER); // The keyboard works without it.
 
