@@ -40,7 +40,7 @@ MTC_SOURCES = compiler/mtc.c $(wildcard compiler/tool/*.c) $(TOOL_SOURCES)
 MTVM_SOURCES = $(wildcard vm/cli/*.c vm/cli/stage/*.c) $(TOOL_SOURCES)
 # These test the build itself, so a sanitizer has nothing to add to them.
 BUILD_TESTS = tests/unit/api_threads_test.c tests/unit/build_test.c tests/unit/package_test.c
-TEST_SOURCES = $(filter-out $(if $(findstring -fsanitize,$(CFLAGS)),$(BUILD_TESTS)), \
+TEST_SOURCES = $(filter-out $(if $(findstring -fsanitize,$(CFLAGS))$(findstring --coverage,$(CFLAGS)),$(BUILD_TESTS)), \
                  $(wildcard tests/unit/*.c))
 SOURCES = $(sort $(LIBRARY_SOURCES) $(MTC_SOURCES) $(MTVM_SOURCES) $(TEST_SOURCES))
 
@@ -52,7 +52,7 @@ LIBRARY_OBJECTS = $(call objects,$(LIBRARY_SOURCES) $(patsubst %.re,%.c,$(wildca
 COMPILE = $(CC) $(MT_CFLAGS) $(WERROR) $(OWN_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@
 
-.PHONY: all setup run test test-optimised test-sanitized check lint tidy format clean FORCE
+.PHONY: all setup run test test-optimised test-sanitized check coverage lint tidy format clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/mtc$(EXE) $(BUILD)/mtvm$(EXE) $(BUILD)/libmtvm.a $(if $(WINDOWS),,$(BUILD)/libmtvm.so)
@@ -129,6 +129,12 @@ test-optimised: | $(filter setup clean,$(MAKECMDGOALS))
 	$(MAKE) check WERROR=-Werror
 test-sanitized: | $(filter setup clean,$(MAKECMDGOALS))
 	$(MAKE) check WERROR=-Werror BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)'
+
+# Lines of vm/ and compiler/ that the tests reach. It needs gcovr.
+coverage:
+	rm -f $$(find $(BUILD)/coverage -name '*.gcda' 2> /dev/null)
+	-$(MAKE) check BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage'
+	gcovr --filter vm/ --filter compiler/ --gcov-ignore-parse-errors $(BUILD)/coverage
 
 # ---- Linting -------------------------------------------------------------------------------------
 

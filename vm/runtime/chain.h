@@ -7,7 +7,7 @@
 #include "runtime/operations.h"
 
 typedef struct {
-  Slot *next;
+  Slot *first, *next;
   Field field; // the last one read
   double number, operand;
 } Chain;
@@ -16,6 +16,15 @@ ALWAYS_INLINE bool chain_read_field(Chain *chain, const Value *base, double *num
   if (UNLIKELY(!find_cached_field(base[chain->next->b], chain->next, &chain->field))) return false;
   *number = field_number(chain->field);
   chain->next++;
+  return true;
+}
+
+// The last field that was read is that of the first slot.
+ALWAYS_INLINE bool chain_read_sibling(Chain *chain, const Value *base, double *number) {
+  if (UNLIKELY(chain->next->cache.shape != chain->first->cache.shape))
+    return chain_read_field(chain, base, number);
+  chain->field = field_in(chain->field.object, chain->next++, chain->field.kind);
+  *number = field_number(chain->field);
   return true;
 }
 
@@ -36,6 +45,7 @@ ALWAYS_INLINE double chain_calculate(ChainStep step, double number, double opera
 ALWAYS_INLINE bool chain_step(Chain *chain, const Value *base, ChainStep step, ChainOperand with,
                               bool is_first) {
   if (with == WITH_F && !chain_read_field(chain, base, &chain->operand)) return false;
+  if (with == WITH_S && !chain_read_sibling(chain, base, &chain->operand)) return false;
   const Slot *slot = chain->next++;
   if (with == WITH_M) chain->operand = as_number(*slot->value);
   if (with == WITH_R) {

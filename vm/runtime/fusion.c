@@ -82,7 +82,9 @@ static Step take_step(Run *run, Source number) {
 
   if (has_field) {
     if (other != last_result(run) || other == number) return none;
-    step.with = WITH_F;
+    const Instruction *head = &run->instructions[run->start];
+    step.with =
+        head->op == OP_GET_FIELD && head->operands[1] == run->field->operands[1] ? WITH_S : WITH_F;
   } else if (source_kind(other) == SOURCE_REGISTER) {
     if (is_written(run, source_index(other))) return none;
     step.with = WITH_R;
@@ -134,8 +136,11 @@ static int chain_routine(ChainStart start, Step first, Step last, ChainEnd end) 
     CHAINS(X)
 #undef X
 #undef ROUTINE
-  default: return 0;
+  default: break;
   }
+  // The rule for any field will do for one of the same struct.
+  if (first.with == WITH_S) return chain_routine(start, (Step){first.step, WITH_F}, last, end);
+  return last.with == WITH_S ? chain_routine(start, first, (Step){last.step, WITH_F}, end) : 0;
 }
 
 // A routine, and how many slots it does the work of. Routine 0 stands for none.

@@ -8,12 +8,13 @@
 //   FIELD         MULTIPLY R  ADD F          FIELD
 //
 // A step's other operand is a register (R), a constant or global (M, for memory) or a field (F).
+// S is a field of the same struct as the start's, which then need not be checked again.
 // The chains are every term with every use, and a few more. chain.h runs them.
 #ifndef MT_RUNTIME_FUSION_RULES_H
 #define MT_RUNTIME_FUSION_RULES_H
 
 typedef enum { FROM_REGISTER, FROM_MEMORY, FROM_FIELD } ChainStart;
-typedef enum { WITH_R, WITH_M, WITH_F } ChainOperand;
+typedef enum { WITH_R, WITH_M, WITH_F, WITH_S } ChainOperand;
 
 // The field is the one that the chain read last.
 typedef enum { TO_REGISTER, TO_GLOBAL, TO_FIELD, TO_JUMP } ChainEnd;
@@ -77,6 +78,12 @@ typedef enum {
   CHAIN_USES(X, REGISTER, DIVIDE, R) \
   CHAIN_TESTS(X, FIELD, NONE, R) \
   CHAIN_TESTS(X, REGISTER, ADD, R) \
+  X(FIELD, NONE, R, ADD, S, FIELD) \
+  X(FIELD, NONE, R, SUBTRACT_FROM, S, FIELD) \
+  X(FIELD, MULTIPLY, R, ADD, S, FIELD) \
+  X(FIELD, MULTIPLY, M, ADD, S, FIELD) \
+  X(FIELD, NONE, R, MULTIPLY, S, REGISTER) \
+  X(FIELD, NONE, R, ADD, S, REGISTER) \
   X(FIELD, NONE, R, ADD, R, FIELD) \
   X(FIELD, NONE, R, ADD, M, FIELD) \
   X(FIELD, NONE, R, SUBTRACT, R, FIELD) \

@@ -81,7 +81,7 @@
 
 #define CHAIN_BODY(start, step1, with1, step2, with2, end)                               \
   CHAIN_ROUTINE(start, step1, with1, step2, with2, end) {                                \
-    chain.next = pc;                                                                     \
+    chain.first = chain.next = pc;                                                       \
     if (!run_chain(&chain, base, FROM_##start, STEP_##step1, WITH_##with1, STEP_##step2, \
                    WITH_##with2, TO_##end)) {                                            \
       goto unfused;                                                                      \

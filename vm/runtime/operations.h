@@ -42,25 +42,30 @@ ALWAYS_INLINE bool order_jumps(Opcode op, double left, double right) {
 typedef enum { FIELD_VALUE, FIELD_DOUBLE, FIELD_FLOAT } FieldKind;
 
 typedef struct {
+  Object *object;
   void *address;
   FieldKind kind;
 } Field;
+
+ALWAYS_INLINE Field field_in(Object *object, const Slot *slot, FieldKind kind) {
+  if (kind == FIELD_VALUE)
+    return (Field){object, &((Instance *)object)->fields[slot->cache.field], kind};
+  return (Field){object, (char *)((HostObject *)object)->data + slot->cache.field, kind};
+}
 
 // Finds the field if the value is of the struct that this instruction last met.
 ALWAYS_INLINE bool find_cached_field(Value value, const Slot *slot, Field *field) {
   Object *object;
   if (!untag(value, TAG_INSTANCE, &object)) return false;
   if (LIKELY(object->shape == slot->cache.shape)) {
-    *field = (Field){&((Instance *)object)->fields[slot->cache.field], FIELD_VALUE};
-    return true;
+    *field = field_in(object, slot, FIELD_VALUE);
+  } else if (object->shape + (FIELD_FLOAT << SHAPE_BITS) == slot->cache.shape) {
+    *field = field_in(object, slot, FIELD_FLOAT);
+  } else if (object->shape + (FIELD_DOUBLE << SHAPE_BITS) == slot->cache.shape) {
+    *field = field_in(object, slot, FIELD_DOUBLE);
+  } else {
+    return false;
   }
-  unsigned difference = (unsigned)slot->cache.shape - object->shape;
-  if (difference == FIELD_FLOAT << SHAPE_BITS) {
-    *field = (Field){(char *)((HostObject *)object)->data + slot->cache.field, FIELD_FLOAT};
-    return true;
-  }
-  if (UNLIKELY(difference != FIELD_DOUBLE << SHAPE_BITS)) return false;
-  *field = (Field){(char *)((HostObject *)object)->data + slot->cache.field, FIELD_DOUBLE};
   return true;
 }
 

@@ -314,6 +314,11 @@
   FIND_NEXT_TASK()
 #define DO_YIELD YIELD(); GO_PAYING(task->pc, 1)
 
+#define DO_PUBLISH                                       \
+  REQUIRE(task->pass && task_handle(task));              \
+  overwrite(heap, &task->kin->value, R(a));              \
+  DO_YIELD
+
 // For a pair. Tasks that follow each other are often at the same place. Then this falls through,
 // and the next task's code need not wait for its `pc` to be read.
 #define DO_YIELD_TO_TWIN                                    \
@@ -384,7 +389,6 @@
 #define DO_MAP           goto general
 #define DO_FORMAT        goto general
 #define DO_APPLY         goto general
-#define DO_PUBLISH       goto general
 #define DO_JOIN_CHILDREN goto general
 #define DO_RETURNING     goto general
 #define DO_UNWIND        goto general
