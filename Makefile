@@ -28,7 +28,7 @@ INTERPRETER_CFLAGS = $(if $(findstring clang,$(shell $(CC) --version)),, \
                        -fno-gcse -fno-crossjumping -fno-tree-vectorize)
 
 PACKAGES = gcc libc6-dev re2c libcriterion-dev libmpfr-dev ninja-build \
-           g++ clang cmake git locales mandoc pkg-config libedit-dev \
+           g++ clang cmake git locales mandoc pkg-config libedit-dev jq vim \
            $(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_PACKAGES))
 LINT_PACKAGES = clang-format clang-tidy shellcheck liblua5.4-dev mingw-w64-x86-64-dev
 

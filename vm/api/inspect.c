@@ -48,6 +48,11 @@ static mt_task_info describe_task(const mt_vm *vm, Task *task, size_t depth) {
                        .waiting = waiting_for(task),
                        .frames_left = frames_left(vm, task),
                        .paused = task_is(task, TASK_FROZEN)};
+  if (vm->scheduler.urgent == &task->link) { // A stop has cut its turn short.
+    info.place = mt_place_of(frame.pc);
+    info.waiting = "the rest of its turn";
+    info.frames_left = -1;
+  }
   if (frame.base == stack_bottom(task)) info.place.function = info.name;
   const Handle *joined = task->wait == WAIT_TASK ? as_handle(task->base[task->pc->b]) : NULL;
   if (joined && joined->task) info.awaited = joined->task->age;

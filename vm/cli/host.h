@@ -3,8 +3,10 @@
 #define MT_CLI_HOST_H
 
 #include "cli/options.h"
+#include "cli/profile.h"
 #include "cli/report.h"
 #include "cli/stage/recording.h"
+#include "cli/trace.h"
 #include "cli/watch.h"
 #include "stage/stage.h"
 
@@ -16,6 +18,8 @@ typedef struct {
   mt_vm *vm;
   Stage *stage;
   Recording record, replay;
+  TraceFile *trace; // Each is NULL unless it was asked for.
+  Profile *profile;
 } Host;
 
 // Starts `host->script` afresh in a new VM, or complains.

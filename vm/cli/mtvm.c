@@ -1,5 +1,6 @@
 // mtvm runs a program. It is an ordinary host: it uses the library through mtvm.h alone.
 #include "cli/common/tool.h"
+#include "cli/observe.h"
 #include "cli/pace.h"
 #include "cli/reload.h"
 #include "cli/repl.h"
@@ -24,6 +25,7 @@ static bool make_vm(Host *host) {
   mt_config config = host->options.config;
   config.print = on_print;
   config.error = on_error;
+  if (host->options.profile) config.sample = observe_sample;
   config.user = host;
   host->vm = mt_new(&config);
   if (!host->vm) return report_refusal(&host->script, "out of memory");
@@ -103,7 +105,7 @@ static bool run_frames(Host *host) {
   if (stage_is_open(host->stage)) return show_run(host, 0);
 
   for (uint64_t frame = 0; frame < options->frames && result == MT_OK && mt_task_count(vm) > 0;) {
-    result = mt_step(vm);
+    result = observe_step(host);
     frame++;
     if (result == MT_OK && stage_is_open(host->stage)) return show_run(host, frame);
     if (result != MT_OK || mt_task_count(vm) == 0 || frame == options->frames) break;
@@ -130,18 +132,19 @@ static bool run(Host *host) {
   double start = system_clock();
   system_stop_on_interrupt(host->vm);
   bool ran = host->options.repl ? repl_run(host) : run_frames(host) && show_was_possible(host);
+  observe_tasks(host, !ran);
   bool saved = !host->options.save || save_game(host);
   system_stop_on_interrupt(NULL);
 
   report_repeats(&host->failures);
   if (host->options.stats) report_stats(host->vm, system_clock() - start);
-  return ran && saved && !host->failures.any;
+  return observe_finish(host) && ran && saved && !host->failures.any;
 }
 
 int main(int argc, char **argv) {
   tool_start("mtvm");
   Host host = {.options = read_options(argc, argv), .failures.script = &host.script};
-  bool succeeded = load(&host) && can_write_outputs(&host) && run(&host);
+  bool succeeded = load(&host) && can_write_outputs(&host) && observe_start(&host) && run(&host);
   output_flush();
   free_vm(&host);
   recording_clear(&host.record);

@@ -30,6 +30,10 @@ static const char help[] =
     "  --budget N     work allowed in one frame; 0 for no limit (500000000)\n"
     "  --memory SIZE  memory allowed, such as 64M or 2G; 0 for no limit (1G)\n"
     "  --stats        at the end, print counts of frames, tasks, work and memory\n"
+    "  --tasks        at the end, print the tree of live tasks\n"
+    "  --trace FILE   write frames and turns as JSON that Perfetto opens\n"
+    "  --profile      at the end, print the hottest functions and slowest frames;\n"
+    "                 with =FILE, also write folded stacks for a flame graph\n"
     "  -h, --help     print this help\n"
     "  --version      print the version\n"
     "\n"
@@ -61,6 +65,9 @@ enum {
   BUDGET,
   MEMORY,
   STATS,
+  TASKS,
+  TRACE,
+  PROFILE,
   PNG,
   GIF,
   FROM,
@@ -74,17 +81,31 @@ enum {
 };
 
 static const struct option long_options[] = {
-    {"fast", no_argument, NULL, FAST},           {"frames", required_argument, NULL, FRAMES},
-    {"save", required_argument, NULL, SAVE},     {"patch", required_argument, NULL, PATCH},
-    {"watch", no_argument, NULL, WATCH},         {"repl", no_argument, NULL, REPL},
-    {"fps", required_argument, NULL, FPS},       {"seed", required_argument, NULL, SEED},
-    {"budget", required_argument, NULL, BUDGET}, {"memory", required_argument, NULL, MEMORY},
-    {"stats", no_argument, NULL, STATS},         {"png", required_argument, NULL, PNG},
-    {"gif", required_argument, NULL, GIF},       {"from", required_argument, NULL, FROM},
-    {"width", required_argument, NULL, WIDTH},   {"record", required_argument, NULL, RECORD},
-    {"replay", required_argument, NULL, REPLAY}, {"unfused", no_argument, NULL, UNFUSED},
-    {"stress-gc", no_argument, NULL, STRESS_GC}, {"help", no_argument, NULL, HELP},
-    {"version", no_argument, NULL, VERSION},     {0},
+    {"fast", no_argument, NULL, FAST},
+    {"frames", required_argument, NULL, FRAMES},
+    {"save", required_argument, NULL, SAVE},
+    {"patch", required_argument, NULL, PATCH},
+    {"watch", no_argument, NULL, WATCH},
+    {"repl", no_argument, NULL, REPL},
+    {"fps", required_argument, NULL, FPS},
+    {"seed", required_argument, NULL, SEED},
+    {"budget", required_argument, NULL, BUDGET},
+    {"memory", required_argument, NULL, MEMORY},
+    {"stats", no_argument, NULL, STATS},
+    {"tasks", no_argument, NULL, TASKS},
+    {"trace", required_argument, NULL, TRACE},
+    {"profile", optional_argument, NULL, PROFILE},
+    {"png", required_argument, NULL, PNG},
+    {"gif", required_argument, NULL, GIF},
+    {"from", required_argument, NULL, FROM},
+    {"width", required_argument, NULL, WIDTH},
+    {"record", required_argument, NULL, RECORD},
+    {"replay", required_argument, NULL, REPLAY},
+    {"unfused", no_argument, NULL, UNFUSED},
+    {"stress-gc", no_argument, NULL, STRESS_GC},
+    {"help", no_argument, NULL, HELP},
+    {"version", no_argument, NULL, VERSION},
+    {0},
 };
 
 static uint64_t read_count(const char *option, const char *text) {
@@ -177,6 +198,12 @@ Options read_options(int argc, char **argv) {
     case BUDGET: options.config.budget = read_count("--budget", optarg); break;
     case MEMORY: options.config.memory_limit = read_size(optarg); break;
     case STATS: options.stats = true; break;
+    case TASKS: options.tasks = true; break;
+    case TRACE: options.trace = read_path("--trace", optarg); break;
+    case PROFILE:
+      options.profile = true;
+      if (optarg) options.folded_stacks = read_path("--profile=", optarg);
+      break;
     case PNG: options.png = read_path("--png", optarg); break;
     case GIF: options.gif = read_path("--gif", optarg); break;
     case RECORD: options.record = read_path("--record", optarg); break;

@@ -14,6 +14,8 @@ typedef struct {
   const char *for_stage;                   // One of those options, if any was given.
   uint64_t from;                           // The first frame of the GIF.
   int width;                               // Of the window or the pictures; 0 if not given.
+  const char *trace, *folded_stacks;       // Each may be NULL.
+  bool tasks, profile;
   bool watch;
   bool repl;
   bool fast;

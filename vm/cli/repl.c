@@ -1,6 +1,7 @@
 #include "cli/repl.h"
 
 #include "cli/common/tool.h"
+#include "cli/observe.h"
 #include "cli/repl_lines.h"
 #include "cli/tasks.h"
 
@@ -42,7 +43,7 @@ static bool take_interrupt(Repl *repl) {
   output_forget_interrupt();
   // The VM may not have met the request to stop. A step that meets one takes it, and runs nothing.
   mt_stop(repl->host->vm);
-  mt_step(repl->host->vm);
+  observe_step(repl->host);
   return true;
 }
 
@@ -53,7 +54,7 @@ static void step_frames(Repl *repl, uint64_t count) {
   mt_result result = MT_OK;
   for (; count > 0 && result == MT_OK; count--) {
     if (!repl->frame_has_begun && !stage_begin_frame(host->stage, 0)) need(NULL);
-    result = mt_step(host->vm);
+    result = observe_step(host);
     repl->frame_has_begun = result != MT_OK;
   }
   if (result == MT_STOPPED && repl->is_terminal) {

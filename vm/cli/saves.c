@@ -1,6 +1,7 @@
 #include "cli/saves.h"
 
 #include "cli/common/tool.h"
+#include "cli/observe.h"
 #include "cli/reload.h"
 
 #include <errno.h>
@@ -59,7 +60,8 @@ static bool can_write(const char *path) {
 
 bool can_write_outputs(const Host *host) {
   const Options *options = &host->options;
-  const char *paths[] = {options->png, options->gif, options->record};
+  const char *paths[] = {options->png, options->gif, options->record, options->trace,
+                         options->folded_stacks};
   for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
     if (paths[i] && !(can_write(paths[i]) && script_is_spared(&host->script, paths[i]))) {
       return false;
@@ -90,7 +92,7 @@ bool save_game(Host *host) {
   mt_bytes snapshot;
   mt_result result = take_snapshot(host, &snapshot);
   // An interrupt has stopped a frame part way. A second one gives up on finishing it.
-  if (result == MT_ERROR_STATE && mt_step(host->vm) == MT_OK) {
+  if (result == MT_ERROR_STATE && observe_step(host) == MT_OK) {
     result = take_snapshot(host, &snapshot);
   }
   if (result == MT_ERROR_STATE) return complain("stopped early, so %s is not saved", path);

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/select.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -129,11 +130,13 @@ Character system_first_character(const char *text, size_t size) {
 static volatile sig_atomic_t interrupt;
 static mt_vm *_Atomic vm_to_stop;
 
-double system_clock(void) {
+static double read_clock(clockid_t clock) {
   struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  clock_gettime(clock, &now);
   return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
+
+double system_clock(void) { return read_clock(CLOCK_MONOTONIC); }
 
 void system_sleep_until(double time) {
   // Interrupts get in only during `pselect`, so none is missed between the test and the sleep.
@@ -175,3 +178,25 @@ void system_pass_on_interrupt(void) {
   signal(interrupt, SIG_DFL);
   raise(interrupt);
 }
+
+// ---- Sampling ----
+
+static mt_vm *_Atomic vm_to_sample;
+
+double system_processor_clock(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
+
+static void on_tick(int number) {
+  (void)number;
+  mt_vm *vm = vm_to_sample;
+  if (vm) mt_request_sample(vm);
+}
+
+void system_start_sampling(void) {
+  sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
+  struct timeval period = {.tv_usec = 1000};
+  setitimer(ITIMER_PROF, &(struct itimerval){period, period}, NULL);
+}
+
+void system_stop_sampling(void) { setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL); }
+
+void system_sample(mt_vm *vm) { vm_to_sample = vm; }

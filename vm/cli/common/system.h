@@ -57,4 +57,16 @@ bool system_forget_interrupt(void);
 // Ends the program as the interrupt would have, so that a shell stops the loop that it is in.
 void system_pass_on_interrupt(void);
 
+// ---- Sampling ----
+
+// Seconds for which this thread has had the processor.
+double system_processor_clock(void);
+
+// A timer ticks for each millisecond of that, or as near to it as the system can.
+void system_start_sampling(void);
+void system_stop_sampling(void);
+
+// From now on each tick asks this VM for a sample. It may be NULL.
+void system_sample(mt_vm *vm);
+
 #endif

@@ -192,3 +192,31 @@ bool system_forget_interrupt(void) {
 void system_pass_on_interrupt(void) {
   if (interrupted) ExitProcess(STATUS_CONTROL_C_EXIT);
 }
+
+// ---- Sampling ----
+
+static HANDLE sampling_timer;
+static mt_vm *vm_to_sample; // under `vm_lock`
+
+// Windows counts a thread's time too coarsely to time a frame, so real time stands in for it.
+double system_processor_clock(void) { return system_clock(); }
+
+static void CALLBACK on_tick(void *user, BOOLEAN has_fired) {
+  (void)user;
+  (void)has_fired;
+  AcquireSRWLockExclusive(&vm_lock);
+  if (vm_to_sample) mt_request_sample(vm_to_sample);
+  ReleaseSRWLockExclusive(&vm_lock);
+}
+
+void system_start_sampling(void) {
+  CreateTimerQueueTimer(&sampling_timer, NULL, on_tick, NULL, 1, 1, WT_EXECUTEINTIMERTHREAD);
+}
+
+void system_stop_sampling(void) { (void)DeleteTimerQueueTimer(NULL, sampling_timer, NULL); }
+
+void system_sample(mt_vm *vm) {
+  AcquireSRWLockExclusive(&vm_lock);
+  vm_to_sample = vm;
+  ReleaseSRWLockExclusive(&vm_lock);
+}

@@ -1,6 +1,7 @@
 #include "cli/stage/show.h"
 
 #include "cli/common/tool.h"
+#include "cli/observe.h"
 #include "cli/pace.h"
 #include "cli/reload.h"
 #include "cli/stage/pictures.h"
@@ -42,7 +43,7 @@ static void step(Show *show, uint8_t keys) {
   }
   double start = system_clock();
   if (!stage_begin_frame(host->stage, keys)) need(NULL);
-  mt_result result = mt_step(host->vm);
+  mt_result result = observe_step(host);
   if (result != MT_OK && result != MT_STOPPED) {
     show->has_failed = !report_refusal(&host->script, mt_last_error(host->vm));
   }
