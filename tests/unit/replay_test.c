@@ -7,7 +7,10 @@ ParameterizedTestParameters(replay, at_every_frame) {
 
 ParameterizedTest(TestFile *file, replay, at_every_frame) {
   const char *text = read_whole_file(file->path);
+  if (strstr(text, "\nimport stage")) return; // stage_test.c saves those, with their stage.
   const char *expected = log_of_run(file->path, text, PLAIN);
+  cr_assert(!strstr(expected, "not loaded") || strstr(text, "// error") || strstr(text, "// fails"),
+            "%s", expected);
   expect_text(log_of_run(file->path, text, MOVED), expected);
   expect_text(log_of_run(file->path, text, ROLLED_BACK), expected);
 }

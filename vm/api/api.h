@@ -16,6 +16,10 @@ static inline bool is_error(Value value) { return mt_check(value) != MT_OK; }
 // Whether this is within a callback.
 static inline bool is_busy(const mt_vm *vm) { return vm->is_stepping || vm->host.nest_depth > 0; }
 
+static inline mt_result refuse_in_callback(mt_vm *vm) {
+  return REFUSAL(vm, MT_ERROR_STATE, "this cannot be done from within a callback");
+}
+
 // Evaluates an operation into `result`, and once more after a full collection if it ran out of
 // memory. All that the host holds is lent or kept, so the collector may run at the start of a call.
 #define WITH_MEMORY(vm, result, operation)                    \

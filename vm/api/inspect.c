@@ -72,7 +72,7 @@ static Task *next_younger_sibling(const Task *task) {
 }
 
 mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *task), void *user) {
-  if (is_busy(vm)) return REFUSAL(vm, MT_ERROR_STATE, "this cannot be done from within a callback");
+  if (is_busy(vm)) return refuse_in_callback(vm);
   if (!visit) return REFUSAL(vm, MT_ERROR_VALUE, "the callback is NULL");
   int nest_depth = forbid_scripts(vm);
   FloatMode mode;
@@ -160,7 +160,7 @@ void mt_request_sample(mt_vm *vm) {
 }
 
 mt_result mt_trace(mt_vm *vm, mt_tracer tracer, void *user) {
-  if (is_busy(vm)) return REFUSAL(vm, MT_ERROR_STATE, "this cannot be done from within a callback");
+  if (is_busy(vm)) return refuse_in_callback(vm);
   vm->trace = (Trace){tracer, user, 0};
   vm->scheduler.unrivalled_below = 0;
   return MT_OK;

@@ -27,10 +27,6 @@ const char *mt_last_error(const mt_vm *vm) { return mt_failure_message((mt_vm *)
 
 void *mt_user(const mt_vm *vm) { return vm->config.user; }
 
-static mt_result refuse_in_callback(mt_vm *vm) {
-  return REFUSAL(vm, MT_ERROR_STATE, "this cannot be done from within a callback");
-}
-
 // Gives nil, NO_MEMORY or an error value.
 static Value load_program(mt_vm *vm, Text bytecode) {
   mt_result result = MT_OK;

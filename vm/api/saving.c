@@ -3,7 +3,7 @@
 #include "runtime/snapshot.h"
 
 mt_result mt_api_check_between_frames(mt_vm *vm, bool needs_program) {
-  if (is_busy(vm)) return REFUSAL(vm, MT_ERROR_STATE, "this cannot be done from within a callback");
+  if (is_busy(vm)) return refuse_in_callback(vm);
   if (vm->frame_is_open)
     return REFUSAL(vm, MT_ERROR_STATE, "a stop has left the frame unfinished: step first");
   return vm->program || !needs_program ? MT_OK
