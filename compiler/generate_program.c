@@ -88,6 +88,7 @@ static void add_image_struct(Generator *g, const File *file, const Node *node, N
 }
 
 void mt_generator_add_import(Generator *g, Name *name, File *file) {
+  assert(file);
   if (file->is_listed && name->size == 0) return;
   file->is_listed = true;
   ImportInfo info = {mt_emit_string(g, name), mt_emit_string(g, file->name), file->is_module};

@@ -104,8 +104,9 @@ API_TEST(api_inspect, samples_the_function_that_was_running) {
               "fn caller() { tick(); idle() }\n"
               "fn pauser() { repeat 2 { tick(); yield } }\n"
               "leaf(); caller(); spawn pauser()\n"
-              "spawn { idle() }");
+              "fn racer() { let t = spawn { idle() }; tick(); race(t) }\n"
+              "spawn racer()");
   mt_request_sample(vm);
   step_frames(1);
-  expect_log("1 leaf top level\n1 caller top level\n1 pauser\n");
+  expect_log("1 leaf top level\n1 caller top level\n1 pauser\n1 racer\n");
 }

@@ -234,8 +234,7 @@ void mt_fuse(const mt_vm *vm, Function *function, const Code *code) {
   for (uint32_t i = function->length; i-- > 0;) {
     const Instruction *instruction = &code->instructions.items[i];
     Slot *slot = &function->slots[i];
-    Match best = {
-        mt_needs_probe(vm, slot_opcode(slot)) ? RUN_PROBE : single_routine(slot, instruction), 1};
+    Match best = {mt_needs_probe(vm, slot) ? RUN_PROBE : single_routine(slot, instruction), 1};
     Match longer[3] = {{pair_routine(best.routine, following), 2}};
     following = best.routine;
 

@@ -59,8 +59,12 @@ static void translate_instruction(const Program *program, const Instruction *ins
   slot->position = position & 0xffffff;
 }
 
-bool mt_needs_probe(const mt_vm *vm, Opcode op) {
-  return vm->config.sample && (is_call(op) || op == OP_RETURN || (op >= OP_YIELD && op <= OP_WAIT));
+bool mt_needs_probe(const mt_vm *vm, const Slot *slot) {
+  if (!vm->config.sample) return false;
+  Opcode op = slot_opcode(slot);
+  if (op >= OP_BUILTIN && op <= OP_APPLY)
+    return slot->b == BUILTIN_cancel || slot->b == BUILTIN_race || slot->b == BUILTIN_pause;
+  return is_call(op) || op == OP_RETURN || (op >= OP_YIELD && op <= OP_WAIT);
 }
 
 void mt_translate(const mt_vm *vm, Function *function, const Code *code) {
@@ -70,7 +74,6 @@ void mt_translate(const mt_vm *vm, Function *function, const Code *code) {
     if (mt_opcodes[code->instructions.items[i].op].flow == FLOW_SPAWN) {
       slot->gives_handle = is_live(function->liveness, i + SPAWN_LENGTH, slot->a);
     }
-    slot->routine =
-        routine_address(vm, mt_needs_probe(vm, slot_opcode(slot)) ? RUN_PROBE : slot->plain);
+    slot->routine = routine_address(vm, mt_needs_probe(vm, slot) ? RUN_PROBE : slot->plain);
   }
 }

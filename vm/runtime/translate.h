@@ -12,6 +12,6 @@ void mt_translate(const mt_vm *vm, Function *function, const Code *code);
 void mt_fuse(const mt_vm *vm, Function *function, const Code *code);
 
 // Whether the slot is to be a PROBE, which no fused routine may pass over.
-bool mt_needs_probe(const mt_vm *vm, Opcode op);
+bool mt_needs_probe(const mt_vm *vm, const Slot *slot);
 
 #endif

@@ -81,13 +81,13 @@ void mt_vm_free(mt_vm *vm) {
 void mt_vm_start_frame(mt_vm *vm, int64_t frames, int64_t ticks) {
   // Frame 0 is at time 0, whatever its step.
   if (vm->clock.frame < 0) ticks -= ticks / frames;
-  // Those that came between frames would be put down to the first task.
-  atomic_store_explicit(&vm->sample_requests, 0, memory_order_relaxed);
   vm->clock.frame += frames;
   vm->clock.now += ticks;
   budget_start_frame(&vm->budget);
   mt_scheduler_start_frame(vm);
   if (vm->heap.phase != COLLECTOR_IDLE || vm->heap.debt > 0) mt_collector_step(vm);
+  // Requests so far would be put down to the first task.
+  atomic_store_explicit(&vm->sample_requests, 0, memory_order_relaxed);
 }
 
 Value mt_vm_refuel(mt_vm *vm) {
