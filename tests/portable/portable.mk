@@ -3,7 +3,8 @@
 PORTABLE_HOST = tests/portable/host
 
 # Each of these is built in the folder of its name. `make lint` and the playground share two of them.
-PORTABLE_BUILDS = gcc-O0 clang clang-O2 arm64 wasm32
+# The slowest to compile comes first.
+PORTABLE_BUILDS = wasm32 arm64 gcc-O0 clang clang-O2
 BUILD_gcc-O0 = CC=gcc CFLAGS=-O0
 BUILD_clang = CC=clang CFLAGS=-O0
 BUILD_clang-O2 = CC=clang CFLAGS='-O2 -DNDEBUG'
