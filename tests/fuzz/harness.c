@@ -166,8 +166,8 @@ void exercise(mt_vm *vm) {
   mt_cancel(vm, mt_root_task(vm));
 }
 
-static void reseal(uint8_t *file, size_t size) {
-  Buffer whole = {.bytes = (char *)file, .size = (uint32_t)size};
+static void reseal(void *file, size_t size) {
+  Buffer whole = {.bytes = file, .size = (uint32_t)size};
   mt_envelope_seal(&whole, 0);
 }
 

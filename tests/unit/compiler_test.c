@@ -258,6 +258,8 @@ Test(compiler, the_limits_of_bytecode_are_errors) {
   compile_repeated("fn f(", "p@, ", ") { }", "", MAX_ARGUMENTS + 1, "too many parameters");
   compile_repeated("struct S { ", "f@, ", "}", "", MAX_FIELDS, NULL);
   compile_repeated("struct S { ", "f@, ", "}", "", MAX_FIELDS + 1, "too many fields");
+  compile_repeated("", "struct S@ { }\n", "", "", MAX_STRUCTS, NULL);
+  compile_repeated("struct S {", "fn m@() { }\n", "}", "", MAX_MEMBERS, NULL);
   compile_repeated("", "struct S@ { }\n", "", "", MAX_STRUCTS + 1, "too many structs");
   compile_repeated("struct S {", "fn m@() { }\n", "}", "", MAX_MEMBERS + 1, "too many different");
 }

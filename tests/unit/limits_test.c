@@ -2,6 +2,7 @@
 #include "tests/unit/api_support.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,6 +91,21 @@ LARGE_TEST(natives_and_scripts_nest_64_deep) {
   run_script("var depth = 0; fn again() { depth += 1; host_call(again) }; again()");
   cr_expect_not_null(strstr(take_log(), "called each other more than 64 deep"));
   expect_shown(global("depth"), "65");
+}
+
+LARGE_TEST(a_script_of_10_megabytes_loads_and_runs) {
+  int count = MANY / 6;
+  char *text = NULL;
+  size_t size = 0;
+  FILE *out = open_memstream(&text, &size);
+  fputs("var total = 0\n", out);
+  for (int i = 0; i < count; i++)
+    fprintf(out, "fn step%d(x) { return x + %d %% 2 }; total = step%d(total)\n", i, i, i);
+  fputs("print(total)", out);
+  fclose(out);
+  cr_expect(size > 10000000 || !IS_OPTIMISED);
+  expect_on_a_small_stack(text, text_printf("%d\n", count / 2));
+  free(text);
 }
 
 API_TEST(limits, the_budget_allows_just_that_much_work) {
