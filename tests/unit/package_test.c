@@ -200,7 +200,7 @@ Test(package, the_amalgamation_refuses_inexact_arithmetic) {
   expect_output("gcc -Ofast -fno-fast-math -E mtvm.c -o out", "");
 }
 
-// Both compilers fuse a multiply and an add by default, where the processor can.
+// Both compilers fuse a multiply and an add by default, where the processor can: clang even at -O0.
 static void check_same_bits(const char *compiler) {
   amalgamate();
   put_file("numbers.mt", "repeat 2000 {\n"
@@ -211,15 +211,15 @@ static void check_same_bits(const char *compiler) {
                          "}\n");
   put_host();
   expect_output(text_printf("mtc --embed game numbers.mt && mtvm numbers.mt > expected &&"
-                            "%s -O2 -march=native -DNDEBUG " STRICT
+                            "%s -march=native -DNDEBUG " STRICT
                             "  -I. mtvm.c host/host.c numbers.mtb.c -lm &&"
                             "./a.out | cmp expected - && wc -l < expected",
                             compiler),
                 "2000\n");
 }
 
-Test(package, the_amalgamation_gives_the_same_bits_under_gcc) { check_same_bits("gcc"); }
-Test(package, the_amalgamation_gives_the_same_bits_under_clang) { check_same_bits("clang"); }
+Test(package, the_amalgamation_gives_the_same_bits_under_gcc) { check_same_bits("gcc -O2"); }
+Test(package, the_amalgamation_gives_the_same_bits_under_clang) { check_same_bits("clang -O0"); }
 
 // ---- The manual ----
 

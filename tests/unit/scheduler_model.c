@@ -247,9 +247,10 @@ static void finish_action(Model *m, ModelTask *task, const Action *action, bool 
 static void do_action(Model *m, ModelTask *task, const Action *action) {
   if (!begin_action(m, task, action)) {
     fail_task(m, task);
-  } else if (task->depth == 0) {
     return;
-  } else if (action->verb == DO_PAUSE && is_within(task, task->awaited[0]) && may_pause(task)) {
+  }
+  if (task->depth == 0) return;
+  if (action->verb == DO_PAUSE && is_within(task, task->awaited[0]) && may_pause(task)) {
     task->paused_in = action;
   } else if (is_over(m, task, action)) {
     finish_action(m, task, action, false);

@@ -23,7 +23,7 @@ static inline Saved save_with(mt_save_options options) {
 static inline Saved save(void) { return save_with((mt_save_options){0}); }
 
 static inline bool is_same_snapshot(Saved a, Saved b) {
-  return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
+  return a.bytes && b.bytes && a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
 }
 
 static inline mt_result restore(Saved saved) {

@@ -186,30 +186,31 @@ Options read_options(int argc, char **argv) {
   Options options = {.config = mt_default_config(), .frames = MT_FOREVER};
   // The '+' ends the options at FILE.
   for (int option; (option = getopt_long(argc, argv, "+:h", long_options, NULL)) != -1;) {
+    const char *value = optarg ? optarg : "";
     switch (option) {
     case FAST: options.fast = true; break;
-    case FRAMES: options.frames = read_count("--frames", optarg); break;
-    case SAVE: options.save = read_path("--save", optarg); break;
-    case PATCH: options.patch = read_path("--patch", optarg); break;
+    case FRAMES: options.frames = read_count("--frames", value); break;
+    case SAVE: options.save = read_path("--save", value); break;
+    case PATCH: options.patch = read_path("--patch", value); break;
     case WATCH: options.watch = true; break;
     case REPL: options.repl = true; break;
-    case FPS: options.config.frame_rate = read_frame_rate(optarg); break;
-    case SEED: options.config.seed = read_count("--seed", optarg); break;
-    case BUDGET: options.config.budget = read_count("--budget", optarg); break;
-    case MEMORY: options.config.memory_limit = read_size(optarg); break;
+    case FPS: options.config.frame_rate = read_frame_rate(value); break;
+    case SEED: options.config.seed = read_count("--seed", value); break;
+    case BUDGET: options.config.budget = read_count("--budget", value); break;
+    case MEMORY: options.config.memory_limit = read_size(value); break;
     case STATS: options.stats = true; break;
     case TASKS: options.tasks = true; break;
-    case TRACE: options.trace = read_path("--trace", optarg); break;
+    case TRACE: options.trace = read_path("--trace", value); break;
     case PROFILE:
       options.profile = true;
-      if (optarg) options.folded_stacks = read_path("--profile=", optarg);
+      if (optarg) options.folded_stacks = read_path("--profile=", value);
       break;
-    case PNG: options.png = read_path("--png", optarg); break;
-    case GIF: options.gif = read_path("--gif", optarg); break;
-    case RECORD: options.record = read_path("--record", optarg); break;
-    case REPLAY: options.replay = read_path("--replay", optarg); break;
-    case FROM: options.from = read_count("--from", optarg); break;
-    case WIDTH: options.width = read_width(optarg); break;
+    case PNG: options.png = read_path("--png", value); break;
+    case GIF: options.gif = read_path("--gif", value); break;
+    case RECORD: options.record = read_path("--record", value); break;
+    case REPLAY: options.replay = read_path("--replay", value); break;
+    case FROM: options.from = read_count("--from", value); break;
+    case WIDTH: options.width = read_width(value); break;
     case UNFUSED: options.config.unfused = true; break;
     case STRESS_GC: options.config.stress_collector = true; break;
     case 'h':
