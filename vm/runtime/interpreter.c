@@ -180,11 +180,11 @@ dispatch_routine:
   default: goto start;
 #endif
 #define ROUTINE PLAIN_ROUTINE
-    SINGLE_ROUTINES
+    SINGLE_ROUTINES // NOLINT(bugprone-branch-clone): several only go to `general`.
 #undef ROUTINE
     PAIRS(PAIR_BODY)
 #define ROUTINE(name) CASE(name) :
-    CHAINS(CHAIN_BODY)
+        CHAINS(CHAIN_BODY)
 #undef ROUTINE
   }
   return true;

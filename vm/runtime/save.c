@@ -275,6 +275,7 @@ static bool list_tasks(Saver *s) {
   Task *root = s->vm->scheduler.root;
   uint32_t count = (uint32_t)s->vm->scheduler.live_count + 1;
   if (!have_room(s, LIST_RESERVE(s->out->memory, &s->tasks, (size_t)count * 2))) return false;
+  assert(s->tasks.items);
   // The walk meets siblings youngest first, so this is often in order already.
   s->tasks.items[0] = (Woken){0, root};
   s->tasks.count = count;
