@@ -133,7 +133,7 @@ test-sanitized: | $(filter setup clean,$(MAKECMDGOALS))
 # Lines of vm/ and compiler/ that the tests reach. It needs gcovr.
 coverage:
 	rm -f $$(find $(BUILD)/coverage -name '*.gcda' 2> /dev/null)
-	-$(MAKE) check BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage'
+	$(MAKE) check BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage'
 	gcovr --filter vm/ --filter compiler/ --gcov-ignore-parse-errors $(BUILD)/coverage
 
 # ---- Linting -------------------------------------------------------------------------------------

@@ -5,10 +5,10 @@
 
 #define STRICT " -Wall -Wextra -Wpedantic -Werror -I\"$CHECKOUT/vm/include\" "
 
-// The library needs the sanitizers that it was built with.
+// The library needs the instrumentation that it was built with.
 static void expect_example(const char *compiler, const char *name, const char *output) {
   expect_output(
-      text_printf("%s" STRICT "$(grep -o -e '-fsanitize=[^ ]*' \"$BUILD/flags\") "
+      text_printf("%s" STRICT "$(grep -o -e '-fsanitize=[^ ]*' -e --coverage \"$BUILD/flags\") "
                   "\"$CHECKOUT/lang-examples/embed/%s\" \"$BUILD/libmtvm.a\" -lm && ./a.out",
                   compiler, name),
       output);
