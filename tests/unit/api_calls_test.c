@@ -407,6 +407,17 @@ API_TEST(api_callbacks, may_pause_the_game) {
   }
 }
 
+static void cancel_guard(void) { expect_ok(mt_cancel(vm, global("guard"))); }
+
+API_TEST(api_callbacks, that_follow_a_call_may_cancel_a_task_with_a_defer) {
+  run_script("let guard = spawn { defer { print('guard ends') }; sleep 9 }\n"
+             "let parked = spawn park(); fn f() { cancel(parked); return 7 }");
+  host.hook = "abandoned";
+  host.on_hook = cancel_guard;
+  expect_shown(call_global("f"), "7");
+  expect_log("guard ends\nabandoned 1\n");
+}
+
 static void churn_and_fail(void) { expect_error_value(call_global("churn"), MT_ERROR_SCRIPT); }
 
 API_TEST(api_callbacks, do_not_spoil_the_result_of_the_call_that_set_them_off) {

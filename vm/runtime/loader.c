@@ -114,10 +114,9 @@ static uint16_t find_host_struct(Loader *l, String *name, const uint16_t *fields
 }
 
 static bool link_struct(Loader *l, const StructInfo *info, uint16_t *shape) {
-  const MemberInfo *members = &l->image->members.items[info->first_member];
   uint16_t fields[MAX_FIELDS];
   for (uint32_t i = 0; i < info->field_count; i++) {
-    fields[i] = member_id(l, members[i].name);
+    fields[i] = member_id(l, l->image->members.items[info->first_member + i].name);
     if (!fields[i]) return false;
   }
   if (mt_names_repeat(fields, info->field_count))
@@ -129,9 +128,10 @@ static bool link_struct(Loader *l, const StructInfo *info, uint16_t *shape) {
 
   // A method is not found until its program is current, so this changes nothing yet.
   for (uint32_t i = info->field_count; i < info->field_count + info->method_count; i++) {
-    uint16_t id = member_id(l, members[i].name);
-    if (!id || !have_memory(l, mt_names_add_method(l->vm, *shape, id,
-                                                   l->program->globals[members[i].global])))
+    const MemberInfo *method = &l->image->members.items[info->first_member + i];
+    uint16_t id = member_id(l, method->name);
+    if (!id || !have_memory(
+                   l, mt_names_add_method(l->vm, *shape, id, l->program->globals[method->global])))
       return false;
   }
   return true;

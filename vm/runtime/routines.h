@@ -372,6 +372,7 @@
   REQUIRE(!task_is(task, TASK_HAS_HANDLE | TASK_SPILLED | TASK_ENDED) && !vm->host.spare_task);  \
   task_set(task, TASK_RELEASED);                                                                 \
   vm->host.spare_task = task;                                                                    \
+  scheduler->running = NULL;                                                                     \
   vm->budget.fuel = fuel;                                                                        \
   return true
 

@@ -105,7 +105,7 @@ void mt_vm_free(mt_vm *vm);
 void mt_vm_start_frame(mt_vm *vm, int64_t frames, int64_t ticks);
 
 // Runs tasks, starting with this one if it is not NULL, until the frame or the host's call is over.
-// Gives false if a request to stop has cut the frame short.
+// Gives false if a request to stop has cut the frame short. It leaves no task running.
 bool mt_vm_run(mt_vm *vm, Task *task);
 
 // The running task is out of fuel. Gives nil, FAILED, or SWITCH_TASK if the frame is to stop.
