@@ -407,15 +407,12 @@ API_TEST(api_callbacks, may_pause_the_game) {
   }
 }
 
-static void cancel_guard(void) { expect_ok(mt_cancel(vm, global("guard"))); }
-
-API_TEST(api_callbacks, that_follow_a_call_may_cancel_a_task_with_a_defer) {
-  run_script("let guard = spawn { defer { print('guard ends') }; sleep 9 }\n"
-             "let parked = spawn park(); fn f() { cancel(parked); return 7 }");
-  host.hook = "abandoned";
-  host.on_hook = cancel_guard;
+API_TEST(api_callbacks, a_call_may_end_the_owner_of_an_object_that_has_a_bound_task) {
+  run_script("let owner = spawn { host_own(current(), ship(1)); sleep 9 }\n"
+             "spawn { bind(ship(1)); defer { print('unbound') }; sleep 9 }\n"
+             "fn f() { cancel(owner); print('once'); return 7 }");
   expect_shown(call_global("f"), "7");
-  expect_log("guard ends\nabandoned 1\n");
+  expect_log("once\nunbound\ndisowned 1\n");
 }
 
 static void churn_and_fail(void) { expect_error_value(call_global("churn"), MT_ERROR_SCRIPT); }
