@@ -14,6 +14,7 @@ for i in 1..len(links) { links[i - 1].next = links[i] }
 var chain = links[0]
 for i in 0..len(links) { links[i] = nil }
 repeat 20000 { Leaf([-1]) }
+while len(ballast) > 0 { pop(ballast) } // How much fitted depends on the heap's layout.
 
 var sum = 0
 while chain {
