@@ -16,7 +16,7 @@ static const char *waiting_for(const Task *task) {
       [WAIT_RACE] = "a race to be won",
   };
   // A task that has yielded keeps its place among the ready ones.
-  return task_is(task, TASK_BLOCKED) || (task->pass && task->wait == WAIT_FRAMES)
+  return task_is(task, TASK_BLOCKED) || task->wait == WAIT_FRAMES
              ? reasons[task->wait]
              : "its turn";
 }
@@ -32,9 +32,8 @@ static const Slot *shown_slot(const Task *task, Frame frame) {
 
 static int64_t frames_left(const mt_vm *vm, const Task *task) {
   if (!has_timer(task)) return -1;
-  bool is_frozen = task_is(task, TASK_FROZEN);
-  if (task->wait == WAIT_FRAMES) return LARGER(task->due - (is_frozen ? 0 : vm->clock.frame), 1);
-  return LARGER(frames_covering(task->due - (is_frozen ? 0 : vm->clock.now) - FORGIVEN_TICKS), 1);
+  int64_t left = time_left(task, &vm->clock);
+  return task->wait == WAIT_FRAMES ? left : LARGER(frames_covering(left - FORGIVEN_TICKS), 1);
 }
 
 static mt_task_info describe_task(const mt_vm *vm, Task *task, size_t depth) {
@@ -130,7 +129,7 @@ static mt_value lend_local(mt_vm *vm, Task *task, Frame frame, uint32_t reg) {
     return REFUSE(vm, MT_ERROR_EXPIRED, "the variable is no longer needed");
   }
   // The host may store the value in an object that is already marked.
-  if (scanned_color(task) != vm->heap.color) mt_collector_scan_task(&vm->heap, task);
+  if (!task_is_scanned(&vm->heap, task)) mt_collector_scan_task(&vm->heap, task);
   Value value = frame.base[reg];
   return lend(vm, is_cell(value) ? as_cell(value)->value : value);
 }

@@ -25,17 +25,21 @@ typedef struct {
 
 static inline bool is_frame_rate(double rate) { return rate >= 1 && rate <= 10000; }
 
+// What is within `forgiven` of a whole number of frames is exactly that.
+ALWAYS_INLINE int64_t ticks_in(double frames, double forgiven) {
+  int64_t whole = (int64_t)(frames + 0.5);
+  // Down, so that a long chain of sleeps never adds up to a frame too many.
+  int64_t ticks = (int64_t)(frames * (double)TICKS_PER_FRAME + 0.01);
+  int64_t is_whole = -(int64_t)(fabs(frames - (double)whole) <= forgiven);
+  return ticks + ((whole * TICKS_PER_FRAME - ticks) & is_whole); // A branch would often be missed.
+}
+
 // For 0 seconds or more. Gives LAST_TICK for anything longer than that.
 static inline int64_t ticks_of(const Clock *clock, double seconds) {
   double frames = seconds * clock->rate;
-  if (frames >= (double)LAST_FRAME) return LAST_TICK;
-  int64_t whole = (int64_t)(frames + 0.5);
   // Beyond a billion frames, rounding in `seconds` outgrows what is forgiven.
-  if (fabs(frames - (double)whole) <= LARGER(FORGIVEN_FRAMES, frames * 0x1p-50)) {
-    return whole * TICKS_PER_FRAME;
-  }
-  // Down, so that a long chain of sleeps never adds up to a frame too many.
-  return (int64_t)(frames * (double)TICKS_PER_FRAME + 0.01);
+  return frames >= (double)LAST_FRAME ? LAST_TICK
+                                      : ticks_in(frames, LARGER(FORGIVEN_FRAMES, frames * 0x1p-50));
 }
 
 static inline double clock_frame(const Clock *clock) {

@@ -40,8 +40,8 @@ static void shade_values(Heap *heap, const Value *values, size_t count) {
 }
 
 void mt_collector_scan_task(Heap *heap, Task *task) {
-  task->flags ^= TASK_SCANNED_ODD;
-  if (task->pass) task->pass = heap->color;
+  task_clear(task, TASK_COLOR);
+  task_set(task, heap->color);
   shade_object(heap, task->kin);
   if (task->wait == WAIT_ALL || task->wait == WAIT_RACE) shade_object(heap, task->watch);
 
@@ -165,7 +165,7 @@ static void scan_page_of_tasks(Heap *heap, Page *page) {
   EACH_BLOCK(block, page) {
     Task *task = (Task *)(void *)block;
     if (block_is_used(block) && !task_is(task, TASK_RELEASED) &&
-        scanned_color(task) != heap->color) {
+        !task_is_scanned(heap, task)) {
       mt_collector_scan_task(heap, task);
     }
   }

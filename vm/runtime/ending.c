@@ -3,39 +3,27 @@
 #include "runtime/vm.h"
 #include "runtime/waiting.h"
 
-// Finds the innermost frame that has a `defer` block pending, and gives it with its `pc` there.
-static bool find_handler(Task *task, Frame *frame) {
-  *frame = innermost_frame(task);
-  do {
-    Function *function = function_at(frame->pc);
-    if (function->handlers && function->handlers[frame->pc->position]) {
-      frame->pc = &function->slots[function->handlers[frame->pc->position]];
+// Moves a task to the innermost `defer` block that it has pending, if any. The code at the bottom
+// of a stack has none.
+ALWAYS_INLINE bool move_to_handler(Task *task) {
+  const Value *bottom = stack_bottom(task);
+  for (Frame frame = innermost_frame(task); frame.base > bottom; frame = caller_of(frame)) {
+    Function *function = function_at(frame.pc);
+    if (function->handlers && function->handlers[frame.pc->position]) {
+      task->pc = &function->slots[function->handlers[frame.pc->position]];
+      task->base = frame.base;
       return true;
     }
-  } while (leave_frame(task, frame));
+    if (frame.base == bottom + 1) break;
+  }
   return false;
 }
 
 bool mt_ending_unwind(mt_vm *vm, Task *task) {
-  Frame frame;
-  if (!find_handler(task, &frame)) {
-    release_task(&vm->scheduler, &vm->heap, task);
-    return false;
-  }
   task_clear(task, TASK_UNWINDING);
-  task->pc = frame.pc;
-  task->base = frame.base;
-  return true;
-}
-
-static inline void leave_parent(Scheduler *scheduler, Task *task) {
-  scheduler->live_count--;
-  link_remove(&task->sibling);
-  Handle *parent = task_parent(task);
-  if (!parent->children && parent->task->wait == WAIT_CHILDREN) {
-    parent->task->wait = WAIT_NONE;
-    wake(scheduler, parent->task);
-  }
+  if (move_to_handler(task)) return true;
+  release_task(&vm->scheduler, &vm->heap, task);
+  return false;
 }
 
 Handle *mt_ending_living_ancestor(mt_vm *vm, const Task *task) {
@@ -46,39 +34,38 @@ Handle *mt_ending_living_ancestor(mt_vm *vm, const Task *task) {
 
 // The caller ends its descendants, before any task runs.
 ALWAYS_INLINE void mark_ended(mt_vm *vm, Task *task, Status status, Value result) {
-  Scheduler *scheduler = &vm->scheduler;
-  take_pass(scheduler, task);
   task_clear(task, TASK_BLOCKED | TASK_FROZEN);
-  task_set(task, TASK_ENDED | (status == STATUS_FAILED ? TASK_FAILED : 0));
+  task_set(task, TASK_ENDED);
+  task->status = (uint8_t)status;
   TRACE(vm, (mt_event_kind)(MT_EVENT_DONE + status - STATUS_DONE), task);
-  if (LIKELY(!task_is(task, TASK_HOSTED))) leave_parent(scheduler, task);
-  Handle *handle = task_handle(task);
-  if (!handle) return;
-  handle->header.shape = (uint16_t)status;
-  overwrite(&vm->heap, &handle->value, result);
-  while (handle->joiners) {
-    Task *joiner = linked_task(handle->joiners);
-    link_remove(&joiner->link);
-    wake_with(scheduler, joiner, result);
-  }
-  if (handle->watchers) mt_wait_tell_watchers(vm, handle);
+  if (LIKELY(!task_is(task, TASK_HOSTED))) leave_parent(&vm->scheduler, task);
+  if (task_handle(task)) announce_end(vm, task->kin, status, result);
+}
+
+// Takes a task that is ending out of whatever it waits in.
+ALWAYS_INLINE void abandon_wait(mt_vm *vm, Task *task) {
+  if (task->wait >= WAIT_QUEUE) mt_wait_abandon(vm, task);
+  stop_waiting(&vm->heap, task);
+  task->wait = WAIT_NONE;
 }
 
 // Ends a task against its will. If it has anything left to do, it joins the age heap `unwinding`,
 // and this gives true.
 static bool strike(mt_vm *vm, Task *task, Status status, Link **unwinding) {
-  mt_wait_abandon(vm, task);
+  note_entry(&vm->scheduler, task);
+  abandon_wait(vm, task);
   mark_ended(vm, task, status, NIL);
   charge(&vm->budget, 1);
-  Frame handler;
-  if (task == vm->scheduler.running || task_is(task, TASK_OUTLASTS | TASK_PINNED) ||
-      find_handler(task, &handler)) {
+  bool is_in_use = task == vm->scheduler.running || task_is(task, TASK_PINNED);
+  if (is_in_use || !move_to_handler(task)) {
+    if (!is_in_use && !task_is(task, TASK_OUTLASTS)) {
+      release_task(&vm->scheduler, &vm->heap, task);
+      return false;
+    }
     task_set(task, TASK_UNWINDING);
-    age_heap_add(unwinding, task);
-    return true;
   }
-  release_task(&vm->scheduler, &vm->heap, task);
-  return false;
+  age_heap_add(unwinding, task);
+  return true;
 }
 
 static void strike_descendants(mt_vm *vm, Task *top, Link **unwinding) {
@@ -128,7 +115,7 @@ bool mt_ending_cancel(mt_vm *vm, Handle *handle) {
   Scheduler *scheduler = &vm->scheduler;
   Task *top = handle->task;
   Link *unwinding = NULL;
-  strike_descendants(vm, top, &unwinding);
+  if (handle->children) strike_descendants(vm, top, &unwinding);
   if (top != scheduler->root) strike(vm, top, STATUS_CANCELLED, &unwinding);
   if (!unwinding) return false;
   if (scheduler->running && !task_is(scheduler->running, TASK_UNWINDING)) push_running(scheduler);
@@ -144,7 +131,7 @@ void mt_ending_fail(mt_vm *vm, Task *task) {
     push_youngest_on_top(vm, &unwinding);
     return;
   }
-  mt_wait_abandon(vm, task);
+  abandon_wait(vm, task);
   if (is_overdrawn(&vm->budget)) {
     release_task(&vm->scheduler, &vm->heap, task);
   } else {
@@ -166,6 +153,7 @@ static bool give_first_turns(mt_vm *vm, Task *task) {
     charge(&vm->budget, 1);
     if (child->wait != WAIT_START || task_is(child, TASK_FROZEN)) continue;
     if (!any) push_running(&vm->scheduler);
+    note_entry(&vm->scheduler, child);
     push_urgent(&vm->scheduler, child);
     any = true;
   }
@@ -173,7 +161,7 @@ static bool give_first_turns(mt_vm *vm, Task *task) {
 }
 
 // True if the task has had to go on the urgent stack, to run its instruction again.
-ALWAYS_INLINE bool end_by_returning(mt_vm *vm, Task *task, Value result) {
+static bool end_by_returning(mt_vm *vm, Task *task, Value result) {
   if (task_is(task, TASK_ENDED)) return false;
   Link *unwinding = NULL;
   if (task_children(task) && give_first_turns(vm, task)) return true;

@@ -3,7 +3,7 @@
 #ifndef MT_RUNTIME_ENDING_H
 #define MT_RUNTIME_ENDING_H
 
-#include "runtime/scheduler.h"
+#include "runtime/waiting.h"
 
 // Ends a task and its descendants. True if the running task must now give way: it is on the urgent
 // stack, to go on or to unwind.
@@ -25,5 +25,42 @@ Value mt_ending_go_on(mt_vm *vm, Task *task);
 
 // Moves an ended task to its next handler. If there is none, releases it and gives false.
 bool mt_ending_unwind(mt_vm *vm, Task *task);
+
+ALWAYS_INLINE void leave_parent(Scheduler *scheduler, Task *task) {
+  scheduler->live_count--;
+  link_remove(&task->sibling);
+  Handle *parent = task_parent(task);
+  if (!parent->children && parent->task->wait == WAIT_CHILDREN) {
+    parent->task->wait = WAIT_NONE;
+    wake(scheduler, parent->task);
+  }
+}
+
+// Tells whoever holds or waits for a task that it has ended.
+ALWAYS_INLINE void announce_end(mt_vm *vm, Handle *handle, Status status, Value result) {
+  handle->header.shape = (uint16_t)status;
+  while (handle->joiners) {
+    Task *joiner = linked_task(handle->joiners);
+    link_remove(&joiner->link);
+    wake_with(&vm->scheduler, joiner, result);
+  }
+  overwrite(&vm->heap, &handle->value, result);
+  if (handle->watchers) mt_wait_tell_watchers(vm, handle);
+}
+
+// FINISH, for a task that has no children left. Gives false, having done nothing, if there is more
+// to it than that.
+ALWAYS_INLINE bool finish_quickly(mt_vm *vm, Task *task, Value result) {
+  if (UNLIKELY(task_is(task, TASK_UNUSUAL | TASK_SPILLED) || task_children(task) || vm->trace.tell))
+    return false;
+  Handle *handle = task_handle(task);
+  leave_parent(&vm->scheduler, task);
+  if (handle) {
+    handle->task = NULL;
+    announce_end(vm, handle, STATUS_DONE, result);
+  }
+  free_record(&vm->scheduler, &vm->heap, task);
+  return true;
+}
 
 #endif

@@ -6,16 +6,12 @@
 #include "runtime/vm.h"
 #include "runtime/waiting.h"
 
-static inline void call_oldest_waiter(mt_vm *vm, Queue *queue) {
-  if (queue->waiters) wake(&vm->scheduler, age_heap_take(&queue->waiters));
-}
-
 void mt_wait_leave_queue(mt_vm *vm, Task *task) {
   Queue *queue = as_queue(task->base[task->pc->b]);
   if (task_is(task, TASK_BLOCKED)) {
     mt_age_heap_remove(task);
   } else if (array_length(&queue->items) > 0) {
-    call_oldest_waiter(vm, queue);
+    call_oldest_waiter(&vm->scheduler, queue);
   }
   task_clear(task, TASK_BLOCKED);
   task->wait = WAIT_NONE;
@@ -43,28 +39,24 @@ Value mt_wait_event(mt_vm *vm, Task *task, Value source) {
   return mt_fail(vm, "`wait` needs a signal or a queue, not %v%s", source, hint);
 }
 
-static void wake_all(mt_vm *vm, Signal *signal, Value item) {
-  for (Batch *batch = roster_take_all(&signal->waiters); batch;
-       batch = mt_batch_free(&vm->heap, batch)) {
+// Newest first, which is usually youngest first, so that each goes just before the last.
+void mt_wait_wake_all(mt_vm *vm, Signal *signal, Value item) {
+  for (Batch *batch = signal->waiters; batch; batch = batch->older) {
     prefetch_batch(batch);
-    for (uint32_t i = 0; i < batch->count; i++) {
-      roster_dismiss(batch->tasks[i]);
-      wake_with(&vm->scheduler, batch->tasks[i], item);
+    for (Task **place = batch->tasks + batch->count; place-- > batch->tasks;) {
+      Task *task = *place;
+      roster_dismiss(task);
+      wake_with(&vm->scheduler, task, item);
     }
-    // They will probably all wait again, so the largest batch stays.
-    if (batch->older) continue;
-    batch->count = 0;
-    signal->waiters = batch;
-    return;
   }
+  // They will probably all wait again, so the largest batch stays.
+  Batch *largest = signal->waiters;
+  largest->count = 0;
+  while (largest->older) largest->older = mt_batch_free(&vm->heap, largest->older);
 }
 
 Value mt_wait_emit(mt_vm *vm, Value source, Value item) {
-  if (is_signal(source)) {
-    wake_all(vm, as_signal(source), item);
-    return NIL;
-  }
-  if (!array_push(&vm->heap, &as_queue(source)->items, item)) return NO_MEMORY;
-  call_oldest_waiter(vm, as_queue(source));
+  if (is_queue(source) && !array_reserve(&vm->heap, &as_queue(source)->items, 1)) return NO_MEMORY;
+  emit_within(vm, as_object(source), item);
   return NIL;
 }

@@ -113,6 +113,9 @@ typedef enum {
   X(len, len, BUILTIN) \
   X(push, push, BUILTIN2) \
   X(emit, emit, BUILTIN2) \
+  X(emit_C, emit, BUILTIN2_C) \
+  X(emit_D, emit, BUILTIN2_D) \
+  X(emit_nil, emit, BUILTIN) \
   X(min, min, BUILTIN2) \
   X(min_C, min, BUILTIN2_C) \
   X(min_D, min, BUILTIN2_D) \

@@ -1,5 +1,5 @@
 // The dispatch loop: how control passes between routines, calls and tasks. The routines themselves
-// are in routines.h and chain.h.
+// are in routines.h, task_routines.h and chain.h.
 #include "base/elementary.h"
 #include "runtime/array.h"
 #include "runtime/chain.h"
@@ -8,9 +8,10 @@
 #include "runtime/map.h"
 #include "runtime/natives.h"
 #include "runtime/routines.h"
+#include "runtime/spawning.h"
+#include "runtime/task_routines.h"
 #include "runtime/text.h"
 #include "runtime/waiting.h"
-#include "runtime/woken.h"
 
 #ifdef THREADED_DISPATCH
 #define CASE(name) run_##name
@@ -51,18 +52,15 @@
   fuel = vm->budget.fuel
 
 // The scheduler's fast path.
-#define FIND_NEXT_TASK()                                                               \
-  task = *scheduler->cursor;                                                           \
-  if (UNLIKELY(task->age >= scheduler->unrivalled_below || task->pass != heap->color)) \
-    goto choose_task;                                                                  \
-  prefetch_task(scheduler->cursor[READY_LOOKAHEAD]);                                   \
-  prefetch_stack(scheduler);                                                           \
-  scheduler->cursor++;                                                                 \
+#define FIND_NEXT_TASK()                                                                       \
+  task = *scheduler->cursor;                                                                   \
+  if (UNLIKELY(task->age >= scheduler->unrivalled_below || (uint8_t)task->flags != heap->color)) \
+    goto choose_task;                                                                          \
+  prefetch_ready(scheduler->cursor++);                                                         \
   base = task->base
 
-#define TAKE_NEXT_TASK()  \
-  fuel = vm->budget.fuel; \
-  FIND_NEXT_TASK();       \
+#define RUN_NEXT_TASK() \
+  FIND_NEXT_TASK();     \
   GO_PAYING(task->pc, 1)
 
 #define PLAIN_ROUTINE(name) \
@@ -130,13 +128,10 @@ start:
   if (task) goto resume;
 
 choose_task:
-  task = take_next_woken(vm);
-  if (!task) {
-    vm->budget.fuel = fuel;
-    task = mt_scheduler_next(vm);
-    if (!task) return true;
-    fuel = vm->budget.fuel;
-  }
+  vm->budget.fuel = fuel;
+  task = mt_scheduler_next(vm);
+  if (!task) return true;
+  fuel = vm->budget.fuel;
 resume:
   base = task->base;
   GO_PAYING(task->pc, 1);
@@ -167,7 +162,11 @@ interrupted:
     LOAD();
     GO_PAYING(pc, 0);
   }
-  TAKE_NEXT_TASK();
+  fuel = vm->budget.fuel;
+  RUN_NEXT_TASK();
+
+yield_out_of_turn:
+  YIELD_OUT_OF_TURN();
 
 #ifndef THREADED_DISPATCH
 dispatch:

@@ -156,6 +156,4 @@ void mt_wait_tell_watchers(mt_vm *vm, Handle *handle) {
 void mt_wait_abandon(mt_vm *vm, Task *task) {
   if (task->wait == WAIT_QUEUE) mt_wait_leave_queue(vm, task);
   if (task->wait == WAIT_ALL || task->wait == WAIT_RACE) stop_watching(task->watch);
-  stop_waiting(&vm->heap, task);
-  task->wait = WAIT_NONE;
 }

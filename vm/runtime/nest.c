@@ -53,7 +53,7 @@ Value mt_host_spawn(mt_vm *vm, Value callee, const Value *args, uint32_t count, 
   Handle *handle = new_handle(&vm->heap, parent);
   if (!handle) return NO_MEMORY;
   if (handle_is_alive(parent)) {
-    Task *task = start_task(vm, parent, as_closure(callee)->function->stack_hint);
+    Task *task = mt_scheduler_start_task(vm, parent, as_closure(callee)->function->stack_hint);
     if (!task) return NO_MEMORY;
     attach_handle(task, handle, STATUS_ALIVE);
     start_launch(task, &launch, &vm->launcher->slots[LAUNCHER_FINISH]);

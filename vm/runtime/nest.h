@@ -26,7 +26,6 @@ ALWAYS_INLINE void start_nest(mt_vm *vm, Nest *nest) {
   *nest =
       (Nest){.outer = vm->host.nest, .caller = s->running, .result = error_value(MT_ERROR_SCRIPT)};
   if (s->running) {
-    s->running->pass = 0;
     task_set(s->running, TASK_PINNED);
     s->running = NULL;
   }
@@ -57,7 +56,7 @@ ALWAYS_INLINE void leave_nest(mt_vm *vm, Nest *nest) {
   task_clear(s->running, TASK_PINNED);
   // Or else a loop round a native that ignores its failing calls would be granted more for ever.
   if (UNLIKELY(is_overdrawn(&vm->budget))) budget_grant(&vm->budget, -1);
-  if (scanned_color(s->running) != vm->heap.color) mt_collector_scan_task(&vm->heap, s->running);
+  if (!task_is_scanned(&vm->heap, s->running)) mt_collector_scan_task(&vm->heap, s->running);
 }
 
 // ---- Calls
@@ -103,9 +102,9 @@ ALWAYS_INLINE Task *task_for_call(mt_vm *vm, size_t size) {
   Task *task = vm->host.spare_task;
   if (LIKELY(task && size <= MOST_REGISTERS_INSIDE)) {
     vm->host.spare_task = NULL;
-    task->flags = scanned_flag(&vm->heap);
+    task->flags = vm->heap.color;
   } else {
-    task = task_new(&vm->heap, LARGER(size, MOST_REGISTERS_INSIDE));
+    task = mt_task_new(&vm->heap, LARGER(size, MOST_REGISTERS_INSIDE));
     if (!task) return NULL;
     vm->scheduler.record_count++;
   }

@@ -5,6 +5,7 @@
 #include "runtime/map.h"
 #include "runtime/natives.h"
 #include "runtime/show.h"
+#include "runtime/spawning.h"
 #include "runtime/text.h"
 #include "runtime/vm.h"
 #include "runtime/waiting.h"

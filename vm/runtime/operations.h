@@ -248,14 +248,10 @@ Value mt_check_call(mt_vm *vm, Value callee, const Function *function, uint32_t 
 // Makes any of the four calls.
 Value mt_call_function(mt_vm *vm, Task *task);
 
-// SPAWN and SPAWN_IN. Gives the instruction's result, which is nil if nothing reads it.
-Value mt_spawn_child(mt_vm *vm, Task *task);
-
 // ---- Defer blocks. The mark is negative within a block that was entered from another.
 
 static inline void enter_defer(Task *task, Value *mark) {
   if (task_is(task, TASK_IN_DEFER)) *mark = number_value(-as_number(*mark));
-  task->pass = 0;
   task_set(task, TASK_IN_DEFER);
 }
 

@@ -56,6 +56,10 @@ static inline size_t block_class(size_t size) {
   return (LARGER(size, sizeof(FreeBlock)) + BLOCK_GRAIN - 1) / BLOCK_GRAIN;
 }
 
+static inline bool pool_has(const Pool *pool, size_t size) {
+  return pool->classes[block_class(size)].free;
+}
+
 // Gives NULL if the size class needs `mt_pool_refill`.
 static inline void *pool_take(Pool *pool, size_t size) {
   SizeClass *size_class = &pool->classes[block_class(size)];

@@ -167,12 +167,13 @@ static void restore_task(Restorer *r, uint32_t number) {
   bool is_launched = false;
   size_t size = restore_calls(r, &is_launched);
   if (!restorer_ok(r)) return;
-  Task *task = task_new(&r->vm->heap, stack_capacity_for(size));
+  Task *task = mt_task_new(&r->vm->heap, stack_capacity_for(size));
   if (!restorer_has(r, task)) return;
 
   RestoredTask *restored = &r->tasks.items[number];
   restored->task = task;
   task->kin = parent;
+  task->due = 0;
   if (restored->handle) {
     restored->handle->parent = parent;
     attach_handle(task, restored->handle, STATUS_ALIVE);

@@ -14,9 +14,9 @@ bool mt_roster_grow(Heap *heap, Batch **roster, uint32_t first_capacity) {
 }
 
 Batch *mt_batch_free(Heap *heap, Batch *batch) {
-  Batch *linked = batch->older;
-  free_block(heap, batch, batch_size(batch->capacity));
-  return linked;
+  Batch *older = batch->older;
+  pool_give(&heap->blocks, batch);
+  return older;
 }
 
 void mt_roster_remove(Heap *heap, Task *task) {

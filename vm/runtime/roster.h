@@ -21,8 +21,9 @@ static inline bool roster_has_room(const Batch *newest) {
 
 static inline void roster_add_within(Batch **roster, Task *task) {
   Task **place = &(*roster)->tasks[(*roster)->count++];
+  task->enrolment.roster = roster;
+  task->enrolment.place = place;
   *place = task;
-  task->enrolment = (Enrolment){roster, place};
   task_set(task, TASK_ENROLLED);
 }
 
@@ -51,19 +52,7 @@ static inline void stop_waiting(Heap *heap, Task *task) {
   }
 }
 
-// Empties the roster, and gives its batches linked the other way: oldest first.
-static inline Batch *roster_take_all(Batch **roster) {
-  Batch *oldest = NULL;
-  while (*roster) {
-    Batch *batch = *roster;
-    *roster = batch->older;
-    batch->older = oldest;
-    oldest = batch;
-  }
-  return oldest;
-}
-
-// Gives the batch that it was linked to.
+// Gives the next older one.
 Batch *mt_batch_free(Heap *heap, Batch *batch);
 
 static inline void prefetch_batch(const Batch *batch) {

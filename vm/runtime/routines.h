@@ -293,78 +293,12 @@
 #define DO_len                                          \
   if (UNLIKELY(!untag(R(c), TAG_ARRAY, &object))) goto unfused; \
   R(a) = real_value(object->count)
-#define DO_emit                                         \
-  REQUIRE((is_signal(R(c)) || is_queue(R(c))) && heap->debt <= 0 && \
-          is_nil(mt_wait_emit(vm, R(c), R(d))));        \
-  R(a) = NIL
 #define DO_push                                         \
   REQUIRE(untag(R(c), TAG_ARRAY, &object) && object->count < ((Array *)object)->capacity); \
   array_add((Array *)object, R(d));                     \
   R(a) = NIL
 
-// ---- Tasks
-
-#define YIELD()                        \
-  REQUIRE(task->pass);                 \
-  task->pc = ++pc;                     \
-  task->base = base;                   \
-  task->wait = WAIT_FRAMES;            \
-  task->due = vm->clock.frame + 1;     \
-  *scheduler->kept++ = task;           \
-  FIND_NEXT_TASK()
-#define DO_YIELD YIELD(); GO_PAYING(task->pc, 1)
-
-#define DO_PUBLISH                                       \
-  REQUIRE(task->pass && task_handle(task));              \
-  overwrite(heap, &task->kin->value, R(a));              \
-  DO_YIELD
-
-// For a pair. Tasks that follow each other are often at the same place. Then this falls through,
-// and the next task's code need not wait for its `pc` to be read.
-#define DO_YIELD_TO_TWIN                                    \
-  YIELD();                                                  \
-  if (UNLIKELY(task->pc != pc)) { GO_PAYING(task->pc, 1); } \
-  if (UNLIKELY(--fuel < 0)) goto refuel;                    \
-  pc--
-
-#define DO_SPAWN          RESULT_OF(mt_spawn_child(vm, task)); pc += SPAWN_LENGTH - 1
-#define DO_SPAWN_IN       DO_SPAWN
-#define DO_FINISH         SAVE(); mt_ending_finish(vm, task, R(a)); TAKE_NEXT_TASK()
-#define PAUSE(operation)                                  \
-  SAVE();                                                 \
-  outcome = (operation);                                  \
-  if (LIKELY(is_same(outcome, SWITCH_TASK))) { TAKE_NEXT_TASK(); } \
-  if (UNLIKELY(is_interruption(outcome))) goto interrupted; \
-  fuel = vm->budget.fuel
-#define DO_SLEEP          PAUSE(mt_wait_seconds(vm, task, R(a)))
-#define DO_SLEEP_A        REQUIRE_SET(); PAUSE(mt_wait_seconds(vm, task, IN_MEMORY))
-#define DO_SLEEP_FRAMES   PAUSE(mt_wait_frames(vm, task, R(a)))
-#define DO_SLEEP_FRAMES_A REQUIRE_SET(); PAUSE(mt_wait_frames(vm, task, IN_MEMORY))
-#define SWITCH_AWAY() task->pc = pc; task->base = base; FIND_NEXT_TASK(); GO_PAYING(task->pc, 1)
-#define DO_JOIN                                                                  \
-  REQUIRE(untag(R(b), TAG_OTHER, &object) && object->kind == OBJECT_HANDLE);     \
-  if (handle_is_alive((Handle *)object)) {                                       \
-    REQUIRE(((Handle *)object)->task->age > task->age && can_pause(task));       \
-    start_joining(task, (Handle *)object);                                       \
-    SWITCH_AWAY();                                                               \
-  }                                                                              \
-  R(a) = ((Handle *)object)->value
-#define DO_WAIT                                                                  \
-  REQUIRE(untag(R(b), TAG_OTHER, &object) && can_pause(task));                   \
-  if (object->kind == OBJECT_SIGNAL) {                                           \
-    REQUIRE(roster_has_room(((Signal *)object)->waiters));                       \
-    roster_add_within(&((Signal *)object)->waiters, task);                       \
-    block(task, WAIT_SIGNAL);                                                    \
-    SWITCH_AWAY();                                                               \
-  }                                                                              \
-  REQUIRE(object->kind == OBJECT_QUEUE);                                         \
-  if (object->count == 0) {                                                      \
-    wait_in_queue(task, (Queue *)object);                                        \
-    SWITCH_AWAY();                                                               \
-  }                                                                              \
-  R(a) = take_from_queue(heap, task, (Queue *)object)
-#define DO_ENTER_DEFER    enter_defer(task, &R(a))
-#define DO_LEAVE_DEFER    leave_defer(task, &R(a))
+// ---- Hosts
 
 // The FINISH of a host's call. Its task is kept for the next one.
 #define DO_RETURN_TO_HOST                                                                        \
@@ -390,9 +324,6 @@
 #define DO_MAP           goto general
 #define DO_FORMAT        goto general
 #define DO_APPLY         goto general
-#define DO_JOIN_CHILDREN goto general
-#define DO_RETURNING     goto general
-#define DO_UNWIND        goto general
 
 // clang-format on
 

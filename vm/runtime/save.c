@@ -249,25 +249,15 @@ static void save_watch(Saver *s, const Task *task) {
 }
 
 static void save_task(Saver *s, Task *task) {
-  const Clock *clock = &s->vm->clock;
   Wait wait = (Wait)task->wait;
-  bool is_blocked = task_is(task, TASK_BLOCKED);
-  int64_t left = 0;
-  if (has_timer(task)) {
-    left = task->due - (task_is(task, TASK_FROZEN) ? 0
-                        : wait == WAIT_FRAMES      ? clock->frame
-                                                   : clock->now);
-  }
   // A `yield` and a sleep of one frame are kept differently, but are the same thing.
-  if (wait == WAIT_FRAMES) is_blocked = left > 0;
-  if (wait == WAIT_FRAMES && !is_blocked) wait = WAIT_NONE;
-
+  bool is_blocked = task_is(task, TASK_BLOCKED) || wait == WAIT_FRAMES;
   bool with_extras = has_extras(task_handle(task));
   write_count(s->out, number_of_task(s, task_parent(task)->task));
   write_count(s->out, wait | (is_blocked ? SAVED_BLOCKED : 0) | (with_extras ? SAVED_EXTRAS : 0));
   save_stack(s, task);
   if (with_extras) save_extras(s, task->kin);
-  if (wait == WAIT_FRAMES || wait == WAIT_SECONDS) write_signed(s->out, left);
+  if (has_timer(task)) write_signed(s->out, time_left(task, &s->vm->clock));
   if (wait == WAIT_ALL || wait == WAIT_RACE) save_watch(s, task);
 }
 
@@ -277,12 +267,11 @@ static bool list_tasks(Saver *s) {
   if (!have_room(s, LIST_RESERVE(s->out->memory, &s->tasks, (size_t)count * 2))) return false;
   assert(s->tasks.items);
   // The walk meets siblings youngest first, so this is often in order already.
-  s->tasks.items[0] = (Woken){0, root};
-  s->tasks.count = count;
-  for (Task *task = next_in_tree(root, root, true); task; task = next_in_tree(task, root, true)) {
-    s->tasks.items[--count] = (Woken){task->age, task};
-  }
-  mt_woken_sort(&s->tasks, 1);
+  for (Task *task = next_in_tree(root, root, true); task; task = next_in_tree(task, root, true))
+    woken_add(&s->tasks, task);
+  woken_add(&s->tasks, root);
+  mt_woken_sort(&s->tasks);
+  mt_woken_reverse(&s->tasks);
   return true;
 }
 

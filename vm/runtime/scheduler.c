@@ -3,14 +3,13 @@
 #include "runtime/collector.h"
 #include "runtime/ending.h"
 #include "runtime/vm.h"
-#include "runtime/woken.h"
 
-// The ready array has this much room past its end: for the root, and for prefetching.
+// The ready array has this much room past its end: for the sentinels, and for prefetching.
 enum { READY_PADDING = READY_LOOKAHEAD + 2 };
 
 static void set_ready_end(Scheduler *s, Task **end) {
   s->end = end;
-  for (int i = 0; i <= STACK_LOOKAHEAD; i++) end[i] = s->root;
+  for (int i = 0; i < SENTINEL_COUNT; i++) end[i] = s->sentinel;
 }
 
 bool mt_scheduler_reserve(mt_vm *vm, size_t size) {
@@ -27,19 +26,36 @@ bool mt_scheduler_reserve(mt_vm *vm, size_t size) {
   return true;
 }
 
-bool mt_scheduler_make_room(mt_vm *vm) {
+static size_t count_ahead(const Scheduler *s) { return (size_t)(s->end - s->cursor); }
+
+static void set_gap(Scheduler *s, size_t gap) {
+  size_t ahead = count_ahead(s);
+  s->cursor = memmove(s->kept + gap, s->cursor, ahead * sizeof(Task *));
+  set_ready_end(s, s->cursor + ahead);
+}
+
+static bool make_room(mt_vm *vm) {
   Scheduler *s = &vm->scheduler;
-  // Tasks that have come and gone in this frame leave a gap. The running task keeps its place.
-  if (s->cursor - s->kept > (s->end - s->ready.items) / 2 + 1) {
-    size_t waiting = (size_t)(s->end - s->cursor);
-    s->cursor = memmove(s->kept + 1, s->cursor, waiting * sizeof(Task *));
-    set_ready_end(s, s->cursor + waiting);
-  }
+  // Tasks that have come and gone in this frame have widened the gap.
+  if (s->cursor - s->kept > (s->end - s->ready.items) / 2 + 1) set_gap(s, 1);
   return mt_scheduler_reserve(vm, LARGER(s->record_count, (size_t)(s->end - s->ready.items)) + 1);
 }
 
+Task *mt_scheduler_start_task(mt_vm *vm, Handle *parent, size_t size) {
+  Scheduler *s = &vm->scheduler;
+  Task *task = scheduler_has_room(s) || make_room(vm) ? mt_task_new(&vm->heap, size) : NULL;
+  if (!task) return NULL;
+  add_child(s, parent, task);
+  if (task_is(parent->task, TASK_FROZEN)) {
+    task_set(task, TASK_FROZEN);
+  } else {
+    append_ready(s, task);
+  }
+  return task;
+}
+
 Task *mt_scheduler_new_root(mt_vm *vm) {
-  Task *root = task_new(&vm->heap, 1);
+  Task *root = mt_task_new(&vm->heap, 1);
   if (!root) return NULL;
   root->kin = NULL;
   root->pc = &vm->launcher->slots[0];
@@ -54,15 +70,18 @@ static void start_with_root(Scheduler *s, Task *root) {
   s->root = root;
   s->kept = s->cursor = s->ready.items;
   set_ready_end(s, s->ready.items);
-  s->woken = (WokenList){.items = s->woken.items, .capacity = s->woken.capacity};
+  s->woken.count = 0;
 }
 
 bool mt_scheduler_init(mt_vm *vm) {
+  Scheduler *s = &vm->scheduler;
   Task *root = mt_scheduler_new_root(vm);
-  if (!root || !LIST_RESERVE(&vm->memory, &vm->scheduler.ready, 64)) return false;
-  vm->scheduler.next_age = 1;
-  start_with_root(&vm->scheduler, root);
-  return mt_scheduler_make_room(vm);
+  s->sentinel = mt_arena_take(&vm->names.arena, sizeof(Task));
+  if (!root || !s->sentinel || !LIST_RESERVE(&vm->memory, &s->ready, 64)) return false;
+  s->sentinel->age = UINT64_MAX;
+  s->next_age = 1;
+  start_with_root(s, root);
+  return make_room(vm);
 }
 
 void mt_scheduler_free(mt_vm *vm) {
@@ -70,21 +89,18 @@ void mt_scheduler_free(mt_vm *vm) {
   LIST_FREE(&vm->memory, &vm->scheduler.woken);
 }
 
-// Drops one of the task's entries, and says whether it is ready.
-static inline bool claim_entry(mt_vm *vm, Task *task, TaskFlag entry) {
-  task_clear(task, entry);
+// Drops the task's entry, and says whether it is ready.
+static inline bool claim_entry(mt_vm *vm, Task *task) {
+  task_clear(task, TASK_HAS_ENTRY);
   if (LIKELY(!task_is(task, TASK_BLOCKED | TASK_FROZEN | TASK_ENDED))) return true;
-  free_if_forgotten(&vm->scheduler, &vm->heap, task);
+  if (task_is(task, TASK_RELEASED)) free_record(&vm->scheduler, &vm->heap, task);
   return false;
 }
 
 void mt_scheduler_restart(mt_vm *vm, Task *root) {
   Scheduler *s = &vm->scheduler;
-  for (Task **entry = s->ready.items; entry < s->end; entry++) {
-    if (!(*entry)->pass) claim_entry(vm, *entry, TASK_IN_READY);
-  }
-  for (uint32_t i = s->woken.first; i < s->woken.count; i++)
-    claim_entry(vm, s->woken.items[i].task, TASK_IN_WOKEN);
+  for (Task **entry = s->ready.items; entry < s->end; entry++) claim_entry(vm, *entry);
+  for (uint32_t i = 0; i < s->woken.count; i++) claim_entry(vm, s->woken.items[i].task);
   for (Task *task = s->root; task;) {
     if (task_children(task)) {
       task = sibling_task(task_children(task));
@@ -109,60 +125,83 @@ void mt_scheduler_adopt(mt_vm *vm, Task *youngest) {
   if (youngest->wait == WAIT_FRAMES && youngest->due == vm->clock.frame + 1)
     task_clear(youngest, TASK_BLOCKED);
   if (!task_is(youngest, TASK_BLOCKED)) {
-    append_ready(&vm->scheduler, &vm->heap, youngest);
+    append_ready(&vm->scheduler, youngest);
+    vm->scheduler.kept = vm->scheduler.cursor = vm->scheduler.end;
   } else if (has_timer(youngest)) {
     mt_timers_add(vm, youngest);
   }
 }
 
-// How many of the first `count` ready tasks are older than `age`. It searches from the end, in
-// strides that double, so that it looks at few tasks whether there are many to merge or not.
+// How many of these ready tasks are older than `age`. It searches in strides that double, so that
+// it looks at few of them.
 static size_t count_older(Task *const *ready, size_t count, uint64_t age) {
-  size_t stride = 1;
-  for (; stride <= count && ready[count - stride]->age > age; stride *= 2) count -= stride;
+  size_t older = 0;
+  size_t stride = SENTINEL_COUNT - 1;
+  for (; older + stride <= count && ready[older + stride - 1]->age < age; stride *= 2)
+    older += stride;
   for (stride /= 2; stride > 0; stride /= 2) {
-    if (stride <= count && ready[count - stride]->age > age) count -= stride;
+    if (older + stride <= count && ready[older + stride - 1]->age < age) older += stride;
   }
-  return count;
+  return older;
 }
 
-static void merge_into_ready(Scheduler *s, const Woken *woken, size_t count) {
-  Task **ready = s->ready.items;
-  size_t unmoved = (size_t)(s->end - ready);
-  set_ready_end(s, s->end + count);
-  for (; count > 0; count--) {
-    size_t older = count_older(ready, unmoved, woken[count - 1].age);
-    if (older < unmoved)
-      memmove(ready + older + count, ready + older, (unmoved - older) * sizeof *ready);
-    ready[older + count - 1] = woken[count - 1].task;
-    unmoved = older;
+// The gap is made wider than it need be, so that it seldom has to be widened again.
+static void widen_gap(Scheduler *s, size_t needed) {
+  size_t widest = s->room - (size_t)(s->kept - s->ready.items) - count_ahead(s);
+  set_gap(s, SMALLER(needed + count_ahead(s) / 8 + 32, widest));
+}
+
+// Moves the new woken tasks, which are sorted, into the array.
+static void merge_woken(Scheduler *s) {
+  const Woken *first = s->woken.items + s->woken.heap_count;
+  size_t count = s->woken.count - s->woken.heap_count;
+  s->woken.count = s->woken.heap_count;
+  if ((size_t)(s->cursor - s->kept) <= count) widen_gap(s, count);
+  Task **from = s->cursor;
+  Task **to = s->cursor -= count;
+  for (const Woken *woken = first + count; woken-- > first; *to++ = woken->task) {
+    if ((*from)->age > woken->age) continue;
+    if (from[SENTINEL_COUNT - 1]->age < woken->age) {
+      size_t older = count_older(from, (size_t)(s->end - from), woken->age);
+      memmove(to, from, older * sizeof *from);
+      to += older;
+      from += older;
+    }
+    while ((*from)->age < woken->age) *to++ = *from++;
+  }
+}
+
+// Merging moves every older entry, so it is done only if those are not too many for each task.
+static NEVER_INLINE void place_woken(Scheduler *s) {
+  enum { MOST_MOVES_EACH = 64 };
+  WokenList *woken = &s->woken;
+  mt_woken_sort(woken);
+  uint64_t reach = (uint64_t)(woken->count - woken->heap_count) * MOST_MOVES_EACH;
+  if (reach >= count_ahead(s) || s->cursor[reach]->age > woken->items[woken->heap_count].age) {
+    merge_woken(s);
+  } else {
+    mt_woken_add_to_heap(woken);
   }
 }
 
 void mt_scheduler_start_frame(mt_vm *vm) {
   Scheduler *s = &vm->scheduler;
-  WokenList between_frames = s->woken;
-  WokenList empty = {.items = s->woken.items, .capacity = s->woken.capacity};
-  s->woken = empty;
-  for (uint32_t i = between_frames.first; i < between_frames.count; i++) {
-    Task *task = between_frames.items[i].task;
-    if (claim_entry(vm, task, TASK_IN_WOKEN)) admit_sleeper(s, task);
-  }
+  s->kept = s->cursor = s->ready.items;
+  for (uint32_t i = 0; i < s->woken.count; i++) task_clear(s->woken.items[i].task, TASK_WOKEN);
   vm->budget.grants_left = 4 * s->live_count;
   mt_timers_advance(vm);
   if (s->woken.count == 0) return;
-  mt_woken_sort(&s->woken, 0);
-  merge_into_ready(s, s->woken.items, s->woken.count);
-  s->woken = empty;
+  mt_woken_sort(&s->woken);
+  merge_woken(s);
 }
 
 void mt_scheduler_end_frame(Scheduler *s) {
+  s->cursor = s->kept;
   set_ready_end(s, s->kept);
-  s->kept = s->cursor = s->ready.items;
 }
 
 static inline Task *start_turn(mt_vm *vm, Task *task) {
-  if (UNLIKELY(scanned_color(task) != vm->heap.color)) mt_collector_scan_task(&vm->heap, task);
+  if (UNLIKELY(!task_is_scanned(&vm->heap, task))) mt_collector_scan_task(&vm->heap, task);
   return vm->scheduler.running = task;
 }
 
@@ -186,32 +225,30 @@ static NEVER_INLINE Task *next_urgent(mt_vm *vm) {
   return NULL;
 }
 
+// Tasks can wake each other for ever, so the grants to those are counted.
+static void grant_turn(Budget *budget, const Task *task) {
+  if (task_is(task, TASK_WOKEN)) {
+    if (budget->grants_left == 0) return;
+    budget->grants_left--;
+  }
+  mt_budget_grant_turn(budget);
+}
+
 static inline Task *oldest_ready(mt_vm *vm) {
   Scheduler *s = &vm->scheduler;
-  if (UNLIKELY(s->urgent || vm->host.notices) && (next_urgent(vm) || s->floor)) return s->running;
+  if ((s->urgent || vm->host.notices) && (next_urgent(vm) || s->floor)) return s->running;
   WokenList *woken = &s->woken;
-  if (woken->settled < woken->count) mt_woken_settle(woken);
-  for (;;) {
-    // On a tie the woken entry goes first, so a task never has both a pass and such an entry.
-    uint64_t oldest_woken = woken->count > 0 ? woken->items[woken->first].age : UINT64_MAX;
-    if (s->cursor < s->end && (*s->cursor)->age < oldest_woken) {
-      Task *task = *s->cursor++;
-      if (!claim_entry(vm, task, TASK_IN_READY)) continue;
-      if (UNLIKELY(is_overdrawn(&vm->budget))) mt_budget_grant_turn(&vm->budget);
-      s->unrivalled_below = needs_every_turn(vm) ? 0 : oldest_woken;
-      task->pass = vm->heap.color;
-      return start_turn(vm, task);
-    }
-    if (woken->count == 0) return s->running = NULL;
-    Task *task = woken_take(woken);
-    if (!claim_entry(vm, task, TASK_IN_WOKEN)) continue;
-    // Tasks can wake each other for ever, so these grants are counted.
-    if (UNLIKELY(is_overdrawn(&vm->budget)) && vm->budget.grants_left > 0) {
-      vm->budget.grants_left--;
-      mt_budget_grant_turn(&vm->budget);
-    }
-    return start_turn(vm, task);
-  }
+  if (woken->heap_count < woken->count) place_woken(s);
+  Task *task = NULL;
+  do {
+    bool takes_woken = woken->count > 0 && woken->items[0].age < (*s->cursor)->age;
+    if (!takes_woken && s->cursor == s->end) return s->running = NULL;
+    task = takes_woken ? mt_woken_take(woken) : *s->cursor++;
+  } while (!claim_entry(vm, task));
+  if (UNLIKELY(is_overdrawn(&vm->budget))) grant_turn(&vm->budget, task);
+  uint64_t oldest_woken = woken->count > 0 ? woken->items[0].age : UINT64_MAX;
+  s->unrivalled_below = needs_every_turn(vm) ? 0 : oldest_woken;
+  return start_turn(vm, task);
 }
 
 Task *mt_scheduler_next(mt_vm *vm) {

@@ -9,20 +9,14 @@ Value mt_cannot_pause(mt_vm *vm) {
   return mt_fail(vm, "cannot pause inside a `defer` block");
 }
 
-// The present, in the units of the task's `due`.
-static int64_t present_for(const Clock *clock, const Task *task) {
-  return task->wait == WAIT_FRAMES ? clock->frame : clock->now;
-}
-
 // Only the sleep's length is kept while the task is frozen.
-ALWAYS_INLINE Value sleep_for(mt_vm *vm, Task *task, Wait wait, int64_t length) {
+static Value sleep_for(mt_vm *vm, Task *task, Wait wait, int64_t length) {
   if (UNLIKELY(!can_pause(task))) return mt_cannot_pause(vm);
   block(task, wait);
   task->due = length;
   if (has_timer(task) && !task_is(task, TASK_FROZEN)) {
-    task->due += present_for(&vm->clock, task);
-    Wheel *wheel = wait == WAIT_FRAMES ? &vm->timers.frames : &vm->timers.seconds;
-    if (!timers_add_quickly(wheel, task)) mt_timers_add(vm, task);
+    task->due += present_for(task, &vm->clock);
+    mt_timers_add(vm, task);
   }
   task->pc++;
   return SWITCH_TASK;
@@ -48,9 +42,7 @@ Value mt_wait_seconds(mt_vm *vm, Task *task, Value seconds) {
   if (UNLIKELY(!(as_number(seconds) > 0))) return no_sleep(vm, seconds);
   int64_t now = vm->clock.now;
   int64_t length = ticks_of(&vm->clock, as_number(seconds));
-  if (task->wait == WAIT_SECONDS && length < LAST_TICK) {
-    length += task_is(task, TASK_FROZEN) ? task->due : task->due - now;
-  }
+  if (task->wait == WAIT_SECONDS && length < LAST_TICK) length += time_left(task, &vm->clock);
   if (length >= LAST_TICK - now - TICKS_PER_FRAME) return sleep_for(vm, task, WAIT_FOREVER, 0);
   return sleep_for(vm, task, WAIT_SECONDS, LARGER(length, 0));
 }
@@ -64,21 +56,25 @@ Value mt_wait_publishing(mt_vm *vm, Task *task, Value published) {
 }
 
 static void freeze(mt_vm *vm, Task *task) {
-  take_pass(&vm->scheduler, task);
+  note_entry(&vm->scheduler, task);
+  if (has_timer(task)) task->due = time_left(task, &vm->clock);
   task_set(task, TASK_FROZEN);
-  if (task->wait == WAIT_QUEUE) mt_wait_leave_queue(vm, task);
-  if (!has_timer(task)) return;
-  if (task_is(task, TASK_BLOCKED)) stop_waiting(&vm->heap, task);
-  task->due -= present_for(&vm->clock, task);
-  // It has yielded, and its entry in the ready array will come up too early.
-  if (task->wait == WAIT_FRAMES && task->due > 0) task_set(task, TASK_BLOCKED);
+  if (task->wait == WAIT_QUEUE) {
+    mt_wait_leave_queue(vm, task);
+  } else if (has_timer(task) && task_is(task, TASK_BLOCKED)) {
+    stop_waiting(&vm->heap, task);
+  } else if (task->wait == WAIT_FRAMES && follows_kept(&vm->scheduler, task)) {
+    task->wait = WAIT_NONE; // Its frame has come.
+  } else if (task->wait == WAIT_FRAMES) {
+    task_set(task, TASK_BLOCKED); // It has yielded, and its entry will come up too early.
+  }
 }
 
 static void thaw(mt_vm *vm, Task *task) {
   task_clear(task, TASK_FROZEN);
-  if (has_timer(task)) task->due = SMALLER(task->due + present_for(&vm->clock, task), LAST_TICK);
-  if (!task_is(task, TASK_BLOCKED | TASK_HOSTED)) {
-    wake(&vm->scheduler, task);
+  if (has_timer(task)) task->due = SMALLER(task->due + present_for(task, &vm->clock), LAST_TICK);
+  if (!task_is(task, TASK_BLOCKED)) {
+    if (!is_under_way(&vm->scheduler, task)) wake(&vm->scheduler, task);
   } else if (has_timer(task)) {
     mt_timers_add(vm, task);
   }

@@ -19,7 +19,12 @@ static void move_to_stack(Task *task, Value *stack, size_t size, size_t base) {
   set_stack_end(task, stack, size);
 }
 
-Task *mt_task_spill_new(Heap *heap, Task *task, size_t size) {
+Task *mt_task_new(Heap *heap, size_t size) {
+  bool spills = size > MOST_REGISTERS_INSIDE;
+  Task *task = heap_take(heap, &heap->tasks, record_size(spills ? 1 : size));
+  if (!task) return NULL;
+  init_task(heap, task, size);
+  if (!spills) return task;
   Value *stack = new_block(heap, size * sizeof(Value));
   if (!stack) {
     mt_task_free(heap, task);
@@ -77,14 +82,11 @@ Value mt_task_grow_stack(mt_vm *vm, Task *task, size_t size) {
 }
 
 Handle *mt_task_make_handle(Heap *heap, Task *task) {
-  Status status = !task_is(task, TASK_ENDED)   ? STATUS_ALIVE
-                  : task_is(task, TASK_FAILED) ? STATUS_FAILED
-                                               : STATUS_CANCELLED;
   Handle *handle = new_handle(heap, task->kin);
   if (!handle) return NULL;
   // The handle is born marked, so it is not where the collector would find the parent.
   if (task->kin) keep_for_cycle(heap, tagged_value(TAG_OTHER, task->kin));
-  attach_handle(task, handle, status);
+  attach_handle(task, handle, (Status)task->status);
   return handle;
 }
 

@@ -22,23 +22,26 @@ typedef enum {
   WAIT_HOST,
 } Wait;
 
+// The low byte of a task that can simply run is the heap's color, so one comparison clears it.
 typedef enum {
-  TASK_BLOCKED = 1 << 0,
-  TASK_FROZEN = 1 << 1, // it or an ancestor is paused
-  TASK_IN_DEFER = 1 << 2,
-  TASK_ENDED = 1 << 3,
-  TASK_FAILED = 1 << 4,
-  TASK_UNWINDING = 1 << 5, // its next turn starts at a handler
-  TASK_RELEASED = 1 << 6,  // all that is left is for the scheduler to drop its entries
-  TASK_IN_READY = 1 << 7,  // it has no pass, yet has an entry in the ready array
-  TASK_IN_WOKEN = 1 << 8,
-  TASK_HAS_HANDLE = 1 << 9,
-  TASK_SPILLED = 1 << 10,     // its registers have outgrown the record
-  TASK_SCANNED_ODD = 1 << 11, // the collector last scanned it in color 1
-  TASK_OUTLASTS = 1 << 12,    // it has ended, and stays until a descendant has cleaned up
-  TASK_HOSTED = 1 << 13,      // it runs a host's call: it is nobody's child, and cannot pause
-  TASK_PINNED = 1 << 14,      // it is in a callback that is running other tasks
-  TASK_ENROLLED = 1 << 15,
+  TASK_COLOR = 3,           // the heap's, when the collector last scanned it
+  TASK_HAS_ENTRY = 1 << 2,  // in the scheduler, from before something was done to it
+  TASK_BLOCKED = 1 << 3,
+  TASK_ENROLLED = 1 << 4,
+  TASK_FROZEN = 1 << 5, // it or an ancestor is paused
+  TASK_IN_DEFER = 1 << 6,
+  TASK_ENDED = 1 << 7,
+  TASK_UNWINDING = 1 << 8, // its next turn starts with a search for a handler
+  TASK_RELEASED = 1 << 9,  // all that is left is for the scheduler to drop its entry
+  TASK_OUTLASTS = 1 << 10, // it has ended, and stays until a descendant has cleaned up
+  TASK_HOSTED = 1 << 11,   // it runs a host's call: it is nobody's child, and cannot pause
+  TASK_PINNED = 1 << 12,   // it is in a callback that is running other tasks
+  TASK_WOKEN = 1 << 13,    // within this frame, so younger tasks may have run before it
+  TASK_HAS_HANDLE = 1 << 14,
+  TASK_SPILLED = 1 << 15, // its registers have outgrown the record
+
+  // The interpreter's quick ways to pause, spawn and finish are for a task with none of these.
+  TASK_UNUSUAL = TASK_HAS_ENTRY | TASK_FROZEN | TASK_IN_DEFER | TASK_ENDED | TASK_HOSTED,
 } TaskFlag;
 
 typedef struct {
@@ -54,21 +57,20 @@ struct Task {
     Enrolment enrolment; // while TASK_ENROLLED: with a timer or a signal
   };
 
-  // From here on is all that a plain turn touches.
   union {
-    int64_t due; // WAIT_FRAMES: a frame. WAIT_SECONDS: a tick. Counted from now while frozen.
+    // WAIT_FRAMES: a frame, while it is blocked. WAIT_SECONDS: a tick. From now, while it is frozen.
+    int64_t due;
     Watch *watch;
     Link *followers; // in an age heap
   };
+
+  // From here on is all that a plain turn touches.
   uint64_t age;
   Slot *pc;    // the next instruction to run
   Value *base; // register 0 of the innermost call
-
-  // Not 0 while the task holds its place in the ready array and nothing has been done to it. It is
-  // the color that the task was last scanned in, so one comparison clears it to run.
-  uint8_t pass;
-  uint8_t wait; // a Wait
   uint16_t flags;
+  uint8_t wait;       // a Wait
+  uint8_t status;     // a Status
   uint32_t stack_end; // the low half of the address, which is enough to compare with
 
   // The stack. A call's registers follow the caller's, and the one just below them holds the return
@@ -86,8 +88,8 @@ static inline void task_clear(Task *task, int flags) { task->flags &= (uint16_t)
 
 // The pointer need not be good.
 ALWAYS_INLINE void prefetch_task(const Task *task) {
-  PREFETCH((void *)((uintptr_t)task + offsetof(Task, due)));
-  PREFETCH((void *)((uintptr_t)task + offsetof(Task, due) + 64));
+  PREFETCH((void *)((uintptr_t)task + offsetof(Task, age)));
+  PREFETCH((void *)((uintptr_t)task + offsetof(Task, age) + 64));
 }
 
 ALWAYS_INLINE void prefetch_waiter(const Task *task) {
@@ -119,13 +121,8 @@ static inline mt_status handle_status(const Handle *handle) {
   return task_is(handle->task, TASK_FROZEN) ? MT_PAUSED : MT_RUNNING;
 }
 
-// Of a task that has been scanned in this cycle.
-static inline uint16_t scanned_flag(const Heap *heap) {
-  return (heap->color & 1) * TASK_SCANNED_ODD;
-}
-
-static inline uint8_t scanned_color(const Task *task) {
-  return task_is(task, TASK_SCANNED_ODD) ? 1 : 2;
+static inline bool task_is_scanned(const Heap *heap, const Task *task) {
+  return (task->flags & TASK_COLOR) == heap->color;
 }
 
 // The task after this one in a walk of the tree under `top`, parents first; or NULL.
@@ -156,11 +153,15 @@ typedef struct {
 
 static inline Frame innermost_frame(const Task *task) { return (Frame){task->pc, task->base}; }
 
+static inline Frame caller_of(Frame frame) {
+  Slot *call = (Slot *)as_address(frame.base[-1]) - 1;
+  return (Frame){call, frame.base - (call->a + 1)};
+}
+
 // Moves to the caller. False at the bottom.
 static inline bool leave_frame(Task *task, Frame *frame) {
   if (frame->base == stack_bottom(task)) return false;
-  frame->pc = (Slot *)as_address(frame->base[-1]) - 1;
-  frame->base -= frame->pc->a + 1;
+  *frame = caller_of(*frame);
   return true;
 }
 
@@ -193,23 +194,22 @@ static inline void set_stack_end(Task *task, const Value *bottom, size_t size) {
   task->stack_end = (uint32_t)(uintptr_t)(bottom + size);
 }
 
-// Gives the task a stack outside its record. Frees the task and gives NULL if there is no memory.
-Task *mt_task_spill_new(Heap *heap, Task *task, size_t size);
+static inline size_t record_size(size_t registers) {
+  return sizeof(Task) + registers * sizeof(Value);
+}
 
-// A task with `size` registers and no place in the scheduler; or NULL.
-ALWAYS_INLINE Task *task_new(Heap *heap, size_t size) {
-  bool spills = size > MOST_REGISTERS_INSIDE;
-  Task *task = heap_take(heap, &heap->tasks, sizeof(Task) + (spills ? 1 : size) * sizeof(Value));
-  if (!task) return NULL;
-  task->link.back = NULL;
-  task->due = 0;
-  task->pass = 0;
+ALWAYS_INLINE Task *init_task(const Heap *heap, Task *task, size_t size) {
+  task->flags = heap->color;
   task->wait = WAIT_START;
-  task->flags = scanned_flag(heap);
+  task->status = STATUS_ALIVE;
+  task->link.back = NULL;
   task->base = task->registers;
   set_stack_end(task, task->registers, size);
-  return UNLIKELY(spills) ? mt_task_spill_new(heap, task, size) : task;
+  return task;
 }
+
+// A task with `size` registers and no place in the scheduler; or NULL.
+Task *mt_task_new(Heap *heap, size_t size);
 
 // Frees its stack and its record, and tells nobody.
 void mt_task_free(Heap *heap, Task *task);
@@ -220,11 +220,20 @@ void mt_task_drop_stack(Heap *heap, Task *task);
 // Makes the stack hold `size` registers from the task's base up. Gives nil, or an interruption.
 Value mt_task_grow_stack(mt_vm *vm, Task *task, size_t size);
 
-// The handle of a task that never started, until it is attached to one; or NULL.
-static inline Handle *new_handle(Heap *heap, Handle *parent) {
-  Handle *handle = new_object(heap, sizeof(Handle), OBJECT_HANDLE, STATUS_CANCELLED, 0);
-  if (handle) *handle = (Handle){handle->header, .parent = parent, .value = NIL};
+// The handle of a task that never started, until it is attached to one.
+ALWAYS_INLINE Handle *init_handle(Heap *heap, Handle *handle, Handle *parent) {
+  init_object(heap, handle, OBJECT_HANDLE, STATUS_CANCELLED, 0);
+  handle->task = NULL;
+  handle->parent = parent;
+  handle->value = NIL;
+  handle->children = handle->joiners = handle->watchers = NULL;
   return handle;
+}
+
+// Gives NULL if there is no memory.
+static inline Handle *new_handle(Heap *heap, Handle *parent) {
+  Handle *handle = heap_take(heap, &heap->objects, sizeof(Handle));
+  return handle ? init_handle(heap, handle, parent) : NULL;
 }
 
 static inline Ticket *new_ticket(Heap *heap, Handle *handle, mt_ticket number) {
@@ -251,6 +260,9 @@ static inline Handle *need_handle(Heap *heap, Task *task) {
 
 static inline void age_heap_add(Link **heap, Task *task) {
   task->followers = NULL;
+  // Tasks that come youngest first then never need pairing.
+  if (*heap && !(*heap)->next && task->age < linked_task(*heap)->age)
+    link_move_all(heap, &task->followers);
   link_push(heap, &task->link);
 }
 

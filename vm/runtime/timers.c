@@ -2,10 +2,6 @@
 
 #include "runtime/vm.h"
 
-static bool timer_is_due(const Task *task, const Clock *clock) {
-  return task->due <= (task->wait == WAIT_FRAMES ? clock->frame : clock->now + FORGIVEN_TICKS);
-}
-
 static int64_t slot_number(int64_t frame, int level) { return frame >> level * WHEEL_LEVEL_BITS; }
 
 static Batch **wheel_slot(Wheel *wheel, int level, int64_t number) {
@@ -25,8 +21,8 @@ static inline Batch **slot_for(Wheel *wheel, int64_t frame) {
   return wheel_slot(wheel, level, SMALLER(slot_number(frame, level), last));
 }
 
-static inline void file_timer(Heap *heap, Wheel *wheel, Task *task) {
-  int64_t frame = timer_frame(task);
+static void file_timer(Heap *heap, Wheel *wheel, Task *task) {
+  int64_t frame = task->wait == WAIT_FRAMES ? task->due : frame_of_tick(task->due);
   if (frame <= wheel->now || !roster_add(heap, slot_for(wheel, frame), task, FIRST_TIMER_BATCH)) {
     link_push(&wheel->soon, &task->link);
   }
@@ -36,20 +32,25 @@ void mt_timers_add(mt_vm *vm, Task *task) {
   file_timer(&vm->heap, task->wait == WAIT_FRAMES ? &vm->timers.frames : &vm->timers.seconds, task);
 }
 
-static inline void wake_or_file(mt_vm *vm, Wheel *wheel, Task *task) {
-  if (timer_is_due(task, &vm->clock)) {
-    admit_sleeper(&vm->scheduler, task);
-  } else {
+// Wakes a task that has left the wheel if it is due, and otherwise files it again.
+ALWAYS_INLINE void wake_or_file(mt_vm *vm, Wheel *wheel, Task *task) {
+  if (UNLIKELY(task->due > wheel->latest_due)) {
     file_timer(&vm->heap, wheel, task);
+    return;
   }
+  task_clear(task, TASK_BLOCKED | TASK_WOKEN);
+  if (LIKELY(!task_is(task, TASK_HAS_ENTRY))) woken_add(&vm->scheduler.woken, task);
 }
 
+// Newest first, which is often youngest first and so needs no sorting.
 static void empty_slot(mt_vm *vm, Wheel *wheel, Batch **slot) {
-  for (Batch *batch = roster_take_all(slot); batch; batch = mt_batch_free(&vm->heap, batch)) {
+  Batch *batch = *slot;
+  *slot = NULL;
+  for (; batch; batch = mt_batch_free(&vm->heap, batch)) {
     prefetch_batch(batch);
-    for (uint32_t i = 0; i < batch->count; i++) {
-      roster_dismiss(batch->tasks[i]);
-      wake_or_file(vm, wheel, batch->tasks[i]);
+    for (Task **place = batch->tasks + batch->count; place-- > batch->tasks;) {
+      roster_dismiss(*place);
+      wake_or_file(vm, wheel, *place);
     }
   }
 }
@@ -77,15 +78,18 @@ static void move_down_early(mt_vm *vm, Wheel *wheel, int level) {
   }
 }
 
-static void advance_wheel(mt_vm *vm, Wheel *wheel, int64_t now) {
+static void advance_wheel(mt_vm *vm, Wheel *wheel, int64_t now, int64_t latest_due) {
   int64_t before = wheel->now;
   wheel->now = now;
+  wheel->latest_due = latest_due;
+  wheel->reach = (uint64_t)LARGER(SMALLER(WHEEL_SLOTS - 1, LAST_FRAME - now - 2), 0);
   if (wheel->soon) empty_soon(vm, wheel);
   for (int level = 0; level < wheel->levels; level++) {
     int64_t first = slot_number(before, level) + 1;
     int64_t last = SMALLER(slot_number(now, level), first + WHEEL_SLOTS - 1);
     for (int64_t number = first; number <= last; number++) {
-      empty_slot(vm, wheel, wheel_slot(wheel, level, number));
+      Batch **slot = wheel_slot(wheel, level, number);
+      if (*slot) empty_slot(vm, wheel, slot);
     }
     if (level > 0) move_down_early(vm, wheel, level);
   }
@@ -108,8 +112,9 @@ void mt_timers_restart(mt_vm *vm) {
 }
 
 void mt_timers_advance(mt_vm *vm) {
-  advance_wheel(vm, &vm->timers.frames, vm->clock.frame);
-  advance_wheel(vm, &vm->timers.seconds, frames_covering(vm->clock.now));
+  const Clock *clock = &vm->clock;
+  advance_wheel(vm, &vm->timers.frames, clock->frame, clock->frame);
+  advance_wheel(vm, &vm->timers.seconds, frames_covering(clock->now), clock->now + FORGIVEN_TICKS);
 }
 
 // The lesser of `idle` and the number of frames before the first slot that holds anything.

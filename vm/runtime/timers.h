@@ -5,6 +5,7 @@
 
 #include "runtime/clock.h"
 #include "runtime/roster.h"
+#include "runtime/scheduler.h"
 
 enum { FIRST_TIMER_BATCH = 14 };
 enum { WHEEL_LEVELS = 3, WHEEL_LEVEL_BITS = 8, WHEEL_SLOTS = 2 << WHEEL_LEVEL_BITS };
@@ -13,6 +14,8 @@ enum { WHEEL_LEVELS = 3, WHEEL_LEVEL_BITS = 8, WHEEL_SLOTS = 2 << WHEEL_LEVEL_BI
 // spans two slots of the next, so those can be moved down a little in each frame, with no spike.
 typedef struct {
   int64_t now; // every slot up to this frame has been emptied
+  int64_t latest_due; // a task's `due` has come if it is no later than this
+  uint64_t reach;     // how many frames after `now` are in the first level, and before the clock stops
   int levels;  // how many have been used
   Link *soon;  // looked at in every frame: those nearly due, and any that found no memory
   Batch *slots[WHEEL_LEVELS][WHEEL_SLOTS];
@@ -27,13 +30,29 @@ static inline bool has_timer(const Task *task) {
   return task->wait == WAIT_FRAMES || task->wait == WAIT_SECONDS;
 }
 
+// The present, in the units of the task's `due`.
+static inline int64_t present_for(const Task *task, const Clock *clock) {
+  return task->wait == WAIT_FRAMES ? clock->frame : clock->now;
+}
+
+// Of a task's timer, in the same units, between frames. A `yield` does not bother to set `due`.
+static inline int64_t time_left(const Task *task, const Clock *clock) {
+  if (task->wait == WAIT_FRAMES && !task_is(task, TASK_BLOCKED)) return 1;
+  return task->due - (task_is(task, TASK_FROZEN) ? 0 : present_for(task, clock));
+}
+
+// So that sleeps in seconds do not drift, each counts from the deadline of the one before.
+static inline int64_t sleep_start(const Task *task, const Clock *clock) {
+  return task->wait == WAIT_SECONDS ? task->due : clock->now;
+}
+
 static inline int64_t frames_covering(int64_t ticks) {
   return (ticks + TICKS_PER_FRAME - 1) / TICKS_PER_FRAME;
 }
 
-// The frame in which a timer is due, if all steps are nominal.
-static inline int64_t timer_frame(const Task *task) {
-  return task->wait == WAIT_FRAMES ? task->due : frames_covering(task->due - FORGIVEN_TICKS);
+// The frame in which a sleep until this tick ends, if all steps are nominal.
+static inline int64_t frame_of_tick(int64_t tick) {
+  return (int64_t)((uint64_t)(tick + (TICKS_PER_FRAME - 1 - FORGIVEN_TICKS)) / TICKS_PER_FRAME);
 }
 
 // Forgets every timer, and starts again from the clock as it now is.
@@ -42,13 +61,16 @@ void mt_timers_restart(mt_vm *vm);
 // The task has a timer. It leaves by `stop_waiting`.
 void mt_timers_add(mt_vm *vm, Task *task);
 
-// The same for the usual case: a task due within the first level, in a slot that has room.
-ALWAYS_INLINE bool timers_add_quickly(Wheel *wheel, Task *task) {
-  int64_t frame = timer_frame(task);
+// The usual case of a sleep: one that ends within the first level, in a slot that has room. Gives
+// false, having done nothing, in any other.
+ALWAYS_INLINE bool timers_add_quickly(Wheel *wheel, Task *task, Wait wait, int64_t due,
+                                      int64_t frame) {
   Batch **slot = &wheel->slots[0][(uint64_t)frame % WHEEL_SLOTS];
-  if ((uint64_t)(frame - wheel->now - 1) >= WHEEL_SLOTS - 1 || !roster_has_room(*slot))
+  if (UNLIKELY((uint64_t)(frame - wheel->now - 1) >= wheel->reach || !roster_has_room(*slot)))
     return false;
+  task->due = due;
   roster_add_within(slot, task);
+  block(task, wait);
   return true;
 }
 

@@ -59,6 +59,13 @@ typedef union {
 // Gives NaN for what is no number, so arithmetic can compute first and check afterwards.
 static inline double as_number(Value value) { return (NumberBits){.bits = value.bits}.number; }
 
+// The same. Compilers read this straight into a floating-point register.
+static inline double number_at(const Value *value) {
+  double number;
+  memcpy(&number, value, sizeof number);
+  return number;
+}
+
 // The number must not be NaN.
 static inline Value real_value(double number) {
   return (Value){(NumberBits){.number = number}.bits};
@@ -91,8 +98,9 @@ static inline void *as_pointer(Value value) {
 // `has_tag` and `as_pointer` at once, in fewer machine instructions.
 ALWAYS_INLINE bool untag(Value value, Tag tag, Object **object) {
   uint64_t turned = value.bits << (64 - TAG_SHIFT) | value.bits >> TAG_SHIFT;
+  if (UNLIKELY((uint16_t)turned != tag)) return false;
   *object = (Object *)(uintptr_t)(turned >> (64 - TAG_SHIFT));
-  return LIKELY((uint16_t)turned == tag);
+  return true;
 }
 
 static inline Value tagged_value(Tag tag, const void *object) {

@@ -68,12 +68,6 @@ static inline const StructType *struct_of(const mt_vm *vm, Value instance) {
   return &vm->names.structs.items[shape_of(instance)];
 }
 
-// Makes a ready task, as `add_task` does.
-ALWAYS_INLINE Task *start_task(mt_vm *vm, Handle *parent, size_t size) {
-  if (UNLIKELY(!scheduler_has_room(&vm->scheduler)) && !mt_scheduler_make_room(vm)) return NULL;
-  return add_task(&vm->scheduler, &vm->heap, parent, size);
-}
-
 // For a callback that may only look. Gives what to set `nest_depth` back to.
 static inline int forbid_scripts(mt_vm *vm) {
   int depth = vm->host.nest_depth;

@@ -4,17 +4,15 @@
 #define MT_RUNTIME_WAITING_H
 
 #include "runtime/array.h"
-#include "runtime/roster.h"
-#include "runtime/scheduler.h"
+#include "runtime/vm.h"
 
 static inline bool can_pause(const Task *task) {
   return !task_is(task, TASK_IN_DEFER | TASK_ENDED | TASK_HOSTED);
 }
 
 // Ends a task's wait, with this as the result of its instruction.
-static inline void wake_with(Scheduler *scheduler, Task *task, Value result) {
-  task->base[task->pc->a] = result;
-  task->pc++;
+ALWAYS_INLINE void wake_with(Scheduler *scheduler, Task *task, Value result) {
+  task->base[task->pc++->a] = result;
   task->wait = WAIT_NONE;
   wake(scheduler, task);
 }
@@ -23,6 +21,23 @@ Value mt_cannot_pause(mt_vm *vm);
 
 Value mt_wait_frames(mt_vm *vm, Task *task, Value frames);
 Value mt_wait_seconds(mt_vm *vm, Task *task, Value seconds);
+
+// The usual cases of those, for a task that is not TASK_UNUSUAL. They leave its `pc` alone, and give
+// false, having done nothing, in any other case.
+ALWAYS_INLINE bool sleep_frames_quickly(mt_vm *vm, Task *task, double frames) {
+  Wheel *wheel = &vm->timers.frames;
+  int64_t whole = whole_part(frames);
+  int64_t due = (int64_t)((uint64_t)wheel->now + (uint64_t)whole);
+  return LIKELY(!islessgreater((double)whole, frames)) &&
+         timers_add_quickly(wheel, task, WAIT_FRAMES, due, due);
+}
+
+ALWAYS_INLINE bool sleep_seconds_quickly(mt_vm *vm, Task *task, double seconds) {
+  double frames = seconds * vm->clock.rate;
+  if (UNLIKELY(!(frames > 0 && frames < WHEEL_SLOTS))) return false;
+  int64_t due = ticks_in(frames, FORGIVEN_FRAMES) + sleep_start(task, &vm->clock);
+  return timers_add_quickly(&vm->timers.seconds, task, WAIT_SECONDS, due, frame_of_tick(due));
+}
 
 // `yield v`.
 Value mt_wait_publishing(mt_vm *vm, Task *task, Value published);
@@ -85,6 +100,27 @@ static inline void wait_in_queue(Task *task, Queue *queue) {
   }
 }
 
+ALWAYS_INLINE void call_oldest_waiter(Scheduler *scheduler, Queue *queue) {
+  if (queue->waiters) wake(scheduler, age_heap_take(&queue->waiters));
+}
+
+// The signal has a batch.
+void mt_wait_wake_all(mt_vm *vm, Signal *signal, Value item);
+
+// Emits on a signal, or on a queue that has room. Gives false, having done nothing, for the rest.
+ALWAYS_INLINE bool emit_within(mt_vm *vm, Object *source, Value item) {
+  if (source->kind == OBJECT_SIGNAL) {
+    if (((Signal *)source)->waiters) mt_wait_wake_all(vm, (Signal *)source, item);
+    return true;
+  }
+  Queue *queue = (Queue *)source;
+  if (UNLIKELY(source->kind != OBJECT_QUEUE || source->count == queue->items.capacity))
+    return false;
+  array_add(&queue->items, item);
+  call_oldest_waiter(&vm->scheduler, queue);
+  return true;
+}
+
 // `wait` and `emit`, on a signal or a queue.
 Value mt_wait_event(mt_vm *vm, Task *task, Value source);
 Value mt_wait_emit(mt_vm *vm, Value source, Value item);
@@ -92,7 +128,7 @@ Value mt_wait_emit(mt_vm *vm, Value source, Value item);
 // The task has ended.
 void mt_wait_tell_watchers(mt_vm *vm, Handle *handle);
 
-// Takes a task that is ending out of whatever it waits in.
+// Takes a task that is ending out of its queue, or ends its watch.
 void mt_wait_abandon(mt_vm *vm, Task *task);
 
 // `pause` and `resume`.

@@ -14,7 +14,7 @@ static void insertion_sort(Woken *items, size_t count) {
   for (size_t i = 1; i < count; i++) {
     Woken held = items[i];
     size_t at = i;
-    for (; at > 0 && items[at - 1].age > held.age; at--) items[at] = items[at - 1];
+    for (; at > 0 && items[at - 1].age < held.age; at--) items[at] = items[at - 1];
     items[at] = held;
   }
 }
@@ -24,28 +24,28 @@ static void quicksort(Woken *items, size_t count) {
   while (count > FEW_ENOUGH_TO_INSERT) {
     swap_woken(&items[(hash_word((uintptr_t)items, count) >> 32) * count >> 32], &items[count - 1]);
     uint64_t pivot = items[count - 1].age;
-    size_t older = 0;
+    size_t younger = 0;
     for (size_t i = 0; i < count - 1; i++) {
-      bool is_older = items[i].age < pivot;
-      swap_woken(&items[i], &items[older]);
-      older += is_older;
+      bool is_younger = items[i].age > pivot;
+      swap_woken(&items[i], &items[younger]);
+      younger += is_younger;
     }
-    swap_woken(&items[older], &items[count - 1]);
-    size_t younger = count - older - 1;
-    if (older < younger) {
-      quicksort(items, older);
-      items += older + 1;
-      count = younger;
-    } else {
-      quicksort(items + older + 1, younger);
+    swap_woken(&items[younger], &items[count - 1]);
+    size_t older = count - younger - 1;
+    if (younger < older) {
+      quicksort(items, younger);
+      items += younger + 1;
       count = older;
+    } else {
+      quicksort(items + younger + 1, older);
+      count = younger;
     }
   }
   insertion_sort(items, count);
 }
 
-// Least significant digit first, on the ages' distance from `oldest`.
-static void radix_sort(Woken *items, Woken *spare, size_t count, uint64_t oldest, int bits) {
+// Least significant digit first, on the ages' distance from `youngest`.
+static void radix_sort(Woken *items, Woken *spare, size_t count, uint64_t youngest, int bits) {
   // An even number of passes leaves the result where it started.
   int passes = bits <= 2 * MOST_DIGIT_BITS ? 2 : 4;
   int digit_bits = (bits + passes - 1) / passes;
@@ -53,25 +53,25 @@ static void radix_sort(Woken *items, Woken *spare, size_t count, uint64_t oldest
   uint32_t starts[1 << MOST_DIGIT_BITS];
   for (int shift = 0; passes-- > 0; shift += digit_bits) {
     memset(starts, 0, (mask + 1) * sizeof *starts);
-    for (size_t i = 0; i < count; i++) starts[(items[i].age - oldest) >> shift & mask]++;
+    for (size_t i = 0; i < count; i++) starts[(youngest - items[i].age) >> shift & mask]++;
     for (uint32_t digit = 0, total = 0; digit <= mask; digit++) {
       uint32_t alike = starts[digit];
       starts[digit] = total;
       total += alike;
     }
     for (size_t i = 0; i < count; i++)
-      spare[starts[(items[i].age - oldest) >> shift & mask]++] = items[i];
+      spare[starts[(youngest - items[i].age) >> shift & mask]++] = items[i];
     Woken *sorted = spare;
     spare = items;
     items = sorted;
   }
 }
 
-void mt_woken_sort(WokenList *woken, uint32_t from) {
-  Woken *items = woken->items + from;
-  size_t count = woken->count - from;
+void mt_woken_sort(WokenList *woken) {
+  Woken *items = woken->items + woken->heap_count;
+  size_t count = woken->count - woken->heap_count;
   size_t in_order = 1;
-  while (in_order < count && items[in_order - 1].age < items[in_order].age) in_order++;
+  while (in_order < count && items[in_order - 1].age > items[in_order].age) in_order++;
   if (in_order >= count) return;
 
   uint64_t oldest = UINT64_MAX;
@@ -84,17 +84,10 @@ void mt_woken_sort(WokenList *woken, uint32_t from) {
   while (bits < 64 && (youngest - oldest) >> bits != 0) bits++;
   if (count >= ENOUGH_FOR_RADIX && count <= woken->capacity - woken->count &&
       bits <= 4 * MOST_DIGIT_BITS) {
-    radix_sort(items, items + count, count, oldest, bits);
+    radix_sort(items, items + count, count, youngest, bits);
   } else {
     quicksort(items, count);
   }
-}
-
-void mt_woken_make_room(WokenList *woken) {
-  memmove(woken->items, woken->items + woken->first, (woken->count - woken->first) * sizeof(Woken));
-  woken->count -= woken->first;
-  woken->settled -= woken->first;
-  woken->first = 0;
 }
 
 static void sift_up(Woken *items, size_t at, Woken held) {
@@ -104,37 +97,26 @@ static void sift_up(Woken *items, size_t at, Woken held) {
   items[at] = held;
 }
 
-void mt_woken_settle(WokenList *woken) {
-  Woken *items = woken->items;
-  uint32_t added = woken->count - woken->settled;
-  if (!woken->is_heap) {
-    if (added > 1) mt_woken_sort(woken, woken->settled);
-    if (woken->first == woken->settled ||
-        items[woken->settled - 1].age < items[woken->settled].age) {
-      woken->settled = woken->count;
-      return;
-    }
-    // One task often wakes an older one while a long run is still waiting.
-    if (added == 1 && woken->first > 0 && items[woken->settled].age < items[woken->first].age) {
-      items[--woken->first] = items[--woken->count];
-      return;
-    }
-    // A sorted array is a heap already.
-    mt_woken_make_room(woken);
-    woken->is_heap = true;
-  }
-  for (; woken->settled < woken->count; woken->settled++) {
-    sift_up(items, woken->settled, items[woken->settled]);
-  }
+void mt_woken_reverse(WokenList *woken) {
+  for (uint32_t i = woken->heap_count, last = woken->count - 1; i < last; i++, last--)
+    swap_woken(&woken->items[i], &woken->items[last]);
 }
 
-void mt_woken_drop_from_heap(WokenList *woken) {
+void mt_woken_add_to_heap(WokenList *woken) {
+  mt_woken_reverse(woken); // so that few have far to rise
+  for (; woken->heap_count < woken->count; woken->heap_count++)
+    sift_up(woken->items, woken->heap_count, woken->items[woken->heap_count]);
+}
+
+Task *mt_woken_take(WokenList *woken) {
   Woken *items = woken->items;
-  size_t count = woken->settled = --woken->count;
+  Task *oldest = items[0].task;
+  size_t count = woken->heap_count = --woken->count;
   size_t hole = 0;
   for (size_t child = 1; child < count; hole = child, child = hole * 2 + 1) {
     child += items[child + 1].age < items[child].age && child + 1 < count;
     items[hole] = items[child];
   }
   sift_up(items, hole, items[count]);
+  return oldest;
 }
