@@ -25,7 +25,7 @@ MT_CFLAGS = -std=c11 -Wall -Wextra -ffp-contract=off -fno-math-errno -fvisibilit
 TEST_CFLAGS = -D_GNU_SOURCE -DBUILD_FOLDER='"$(BUILD)"'
 # Without these, gcc merges the jumps that end the instructions, and they predict badly.
 INTERPRETER_CFLAGS = $(if $(findstring clang,$(shell $(CC) --version)),, \
-                       -fno-gcse -fno-crossjumping -fno-tree-vectorize)
+                       -fno-gcse -fno-crossjumping -fno-tree-vectorize -fno-tree-ter)
 
 PACKAGES = gcc libc6-dev re2c libcriterion-dev libmpfr-dev ninja-build \
            g++ clang cmake git locales mandoc pkg-config libedit-dev jq vim \

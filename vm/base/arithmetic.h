@@ -25,8 +25,8 @@ static inline int64_t whole_part(double number) {
 // libm's `floor` is exact too, but a call.
 static inline double number_floor(double number) {
   int64_t whole = whole_part(number);
-  if (UNLIKELY(whole == INT64_MIN || number == 0)) return number;
-  return (double)(whole - ((double)whole > number));
+  if (UNLIKELY(whole == INT64_MIN)) return number;
+  return copysign((double)(whole - ((double)whole > number)), number);
 }
 
 static inline double number_add(double a, double b) { return a + b; }
@@ -39,6 +39,14 @@ static inline double number_min(double a, double b) {
 }
 static inline double number_max(double a, double b) {
   return isunordered(a, b) ? NAN : b > a ? b : a;
+}
+
+static inline double number_clamp(double x, double low, double high) {
+  return number_min(number_max(x, low), high);
+}
+
+static inline double number_lerp(double from, double to, double t) {
+  return from + (to - from) * t;
 }
 
 // The exact remainder, with the sign of `b`.

@@ -58,17 +58,14 @@ BUILTIN(max) {
   return number_value(most);
 }
 
-BUILTIN(clamp) {
-  EXPECT_ALL_NUMBERS();
-  return number_value(
-      number_min(number_max(as_number(args[0]), as_number(args[1])), as_number(args[2])));
-}
+#define OF_THREE_NUMBERS(name, function)                                                       \
+  BUILTIN(name) {                                                                              \
+    EXPECT_ALL_NUMBERS();                                                                      \
+    return number_value(function(as_number(args[0]), as_number(args[1]), as_number(args[2]))); \
+  }
 
-BUILTIN(lerp) {
-  EXPECT_ALL_NUMBERS();
-  double from = as_number(args[0]);
-  return number_value(from + (as_number(args[1]) - from) * as_number(args[2]));
-}
+OF_THREE_NUMBERS(clamp, number_clamp)
+OF_THREE_NUMBERS(lerp, number_lerp)
 
 BUILTIN(fixed) {
   EXPECT_NUMBER(0);

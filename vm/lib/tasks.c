@@ -62,6 +62,6 @@ BUILTIN(value) {
   return as_handle(args[0])->value;
 }
 
-BUILTIN(frame) { return real_value(clock_frame(&vm->clock)); }
-BUILTIN(time) { return real_value(clock_seconds(&vm->clock)); }
-BUILTIN(dt) { return real_value(vm->clock.step); }
+BUILTIN(frame) { return vm->readings.frame; }
+BUILTIN(time) { return vm->readings.time; }
+BUILTIN(dt) { return vm->readings.step; }

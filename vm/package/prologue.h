@@ -6,7 +6,7 @@
 #if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
 #elif defined(__GNUC__)
-#pragma GCC optimize("fp-contract=off", "no-gcse", "no-crossjumping")
+#pragma GCC optimize("fp-contract=off", "no-gcse", "no-crossjumping", "no-tree-ter")
 #elif defined(_MSC_VER)
 #pragma fp_contract(off)
 #else

@@ -40,6 +40,6 @@ Value mt_call_function(mt_vm *vm, Task *task) {
   enter_function(function, base, count, call + 1, true);
   task->base = base;
   task->pc = function->slots;
-  charge(&vm->budget, function->cost);
+  charge(&vm->budget, (size_t)function->cost);
   return NIL;
 }

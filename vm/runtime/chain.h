@@ -47,32 +47,35 @@ ALWAYS_INLINE bool chain_step(Chain *chain, const Value *base, ChainStep step, C
   if (with == WITH_F && !chain_read_field(chain, base, &chain->operand)) return false;
   if (with == WITH_S && !chain_read_sibling(chain, base, &chain->operand)) return false;
   const Slot *slot = chain->next++;
-  if (with == WITH_M) chain->operand = as_number(*slot->value);
+  if (with == WITH_M) chain->operand = number_at(slot->value);
   if (with == WITH_R) {
-    chain->operand = as_number(base[is_first || step >= STEP_LESS ? slot->c : slot->d]);
+    chain->operand = number_at(&base[is_first || step >= STEP_LESS ? slot->c : slot->d]);
   }
   chain->number = chain_calculate(step, chain->number, chain->operand);
   return true;
 }
 
 ALWAYS_INLINE bool chain_test(ChainStep step, double number, double operand) {
-  return step == STEP_LESS      ? number < operand
-         : step == STEP_AT_MOST ? number <= operand
-         : step == STEP_MORE    ? number > operand
-                                : number >= operand;
+  return step == STEP_LESS      ? isless(number, operand)
+         : step == STEP_AT_MOST ? islessequal(number, operand)
+         : step == STEP_MORE    ? isgreater(number, operand)
+                                : isgreaterequal(number, operand);
 }
 
 // Leaves `next` after the chain. If it ends in a jump, that is for the caller to take.
 ALWAYS_INLINE bool run_chain(Chain *chain, Value *base, ChainStart start, ChainStep step1,
                              ChainOperand with1, ChainStep step2, ChainOperand with2,
                              ChainEnd end) {
-  if (start == FROM_REGISTER) chain->number = as_number(base[chain->next->b]);
-  if (start == FROM_MEMORY) chain->number = as_number(*chain->next++->value);
+  if (start == FROM_REGISTER) chain->number = number_at(&base[chain->next->b]);
+  if (start == FROM_MEMORY) chain->number = number_at(chain->next++->value);
   if (start == FROM_FIELD && !chain_read_field(chain, base, &chain->number)) return false;
   if (step1 != STEP_NONE && !chain_step(chain, base, step1, with1, start == FROM_REGISTER))
     return false;
   if (!chain_step(chain, base, step2, with2, false)) return false;
-  if (UNLIKELY(isunordered(chain->number, end == TO_JUMP ? chain->operand : chain->number)))
+  double other = end == TO_JUMP ? chain->operand : chain->number;
+  // In the order of the test that follows, so that one comparison serves both.
+  if (UNLIKELY(step2 == STEP_LESS || step2 == STEP_AT_MOST ? isunordered(other, chain->number)
+                                                           : isunordered(chain->number, other)))
     return false;
 
   Value result = real_value(chain->number);

@@ -2,9 +2,7 @@
 #ifndef MT_RUNTIME_CLOCK_H
 #define MT_RUNTIME_CLOCK_H
 
-#include "base/common.h"
-
-#include <math.h>
+#include "runtime/value.h"
 
 // A nominal frame. It divides by every number up to 16, and by 1,000.
 #define TICKS_PER_FRAME INT64_C(72072000)
@@ -42,14 +40,16 @@ static inline int64_t ticks_of(const Clock *clock, double seconds) {
                                       : ticks_in(frames, LARGER(FORGIVEN_FRAMES, frames * 0x1p-50));
 }
 
-static inline double clock_frame(const Clock *clock) {
-  return (double)(clock->frame + (clock->frame < 0));
-}
+// What `frame()`, `time()` and `dt()` give. Code reads them as it reads globals.
+typedef struct {
+  Value frame, time, step;
+} Readings;
 
-static inline double clock_seconds(const Clock *clock) {
+static inline Readings read_clock(const Clock *clock) {
   int64_t frames = clock->now / TICKS_PER_FRAME;
   double part = (double)(clock->now % TICKS_PER_FRAME) / (double)TICKS_PER_FRAME;
-  return ((double)frames + part) / clock->rate;
+  return (Readings){real_value((double)LARGER(clock->frame, 0)),
+                    real_value(((double)frames + part) / clock->rate), real_value(clock->step)};
 }
 
 #endif

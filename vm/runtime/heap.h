@@ -123,8 +123,9 @@ static inline void keep_all_for_cycle(Heap *heap, const Value *lost, size_t coun
 }
 
 static inline void overwrite(Heap *heap, Value *place, Value value) {
-  keep_for_cycle(heap, *place);
+  Value lost = *place;
   *place = value;
+  keep_for_cycle(heap, lost);
 }
 
 #endif

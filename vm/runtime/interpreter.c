@@ -25,6 +25,8 @@
   goto dispatch_routine
 #endif
 
+#define CASE_OF(expanded) CASE(expanded)
+
 // Macros of several statements are only ever used within braces.
 #define GO_TO(slot) \
   pc = (slot);      \
@@ -63,31 +65,38 @@
   FIND_NEXT_TASK();     \
   GO_PAYING(task->pc, 1)
 
-#define PLAIN_ROUTINE(name) \
-  CASE(name) : {            \
-    DO_##name;              \
-    GO_TO(pc + 1);          \
+// Like a plain routine, these two end with `pc` at the last slot that they have dealt with.
+#define DO_PAIR(first, second) \
+  DO_##first;                  \
+  pc++;                        \
+  DO_##second
+
+#define DO_CHAIN(start, step1, with1, step2, with2, end)                                          \
+  chain.first = chain.next = pc;                                                                  \
+  if (!run_chain(&chain, base, FROM_##start, STEP_##step1, WITH_##with1, STEP_##step2,            \
+                 WITH_##with2, TO_##end))                                                         \
+    goto unfused;                                                                                 \
+  pc = chain.next - 1;                                                                            \
+  BRANCH(TO_##end == TO_JUMP && chain_test(STEP_##step2, chain.number, chain.operand))
+
+#define PLAIN_BODY(name) \
+  CASE(name) : {         \
+    DO_##name;           \
+    GO_TO(pc + 1);       \
   }
 
-#define PAIR_BODY(first, second)  \
-  CASE(first##_THEN_##second) : { \
-    DO_##first;                   \
-    pc++;                         \
-    DO_##second;                  \
-    GO_TO(pc + 1);                \
+#define PAIR_BODY(first, second) \
+  CASE_OF(PAIR(first, second)) : { \
+    DO_##first;                  \
+    pc++;                        \
+    DO_##second;                 \
+    GO_TO(pc + 1);               \
   }
 
-#define CHAIN_BODY(start, step1, with1, step2, with2, end)                               \
-  CHAIN_ROUTINE(start, step1, with1, step2, with2, end) {                                \
-    chain.first = chain.next = pc;                                                       \
-    if (!run_chain(&chain, base, FROM_##start, STEP_##step1, WITH_##with1, STEP_##step2, \
-                   WITH_##with2, TO_##end)) {                                            \
-      goto unfused;                                                                      \
-    }                                                                                    \
-    if (TO_##end == TO_JUMP && chain_test(STEP_##step2, chain.number, chain.operand)) {  \
-      JUMP_FROM(chain.next - 1);                                                         \
-    }                                                                                    \
-    GO_TO(chain.next);                                                                   \
+#define CHAIN_BODY(...)          \
+  CASE_OF(CHAIN(__VA_ARGS__)) : { \
+    DO_CHAIN(__VA_ARGS__);       \
+    GO_TO(pc + 1);               \
   }
 
 // NOLINTNEXTLINE(readability-function-size): routines can jump to each other only in one function.
@@ -144,11 +153,15 @@ refuel:
   LOAD();
   DISPATCH();
 
+unknown_method:
+  REQUIRE(find_method(vm, R(b), pc, &R(a)));
+  GO_TO(pc + 1);
+
+call_field:
+  CALL_FIELD();
+
 cache_missed:
-  if (!cache_member(vm, base[pc->plain == RUN_GET_FIELD || pc->plain == RUN_METHOD ? pc->b : pc->a],
-                    pc)) {
-    goto general;
-  }
+  REQUIRE(cache_own_field(vm, pc->plain == RUN_GET_FIELD ? R(b) : R(a), pc));
 unfused:
   DISPATCH_PLAIN();
 
@@ -178,13 +191,11 @@ dispatch_routine:
 #ifndef THREADED_DISPATCH
   default: goto start;
 #endif
-#define ROUTINE PLAIN_ROUTINE
+#define ROUTINE PLAIN_BODY
     SINGLE_ROUTINES // NOLINT(bugprone-branch-clone): several only go to `general`.
 #undef ROUTINE
     PAIRS(PAIR_BODY)
-#define ROUTINE(name) CASE(name) :
-        CHAINS(CHAIN_BODY)
-#undef ROUTINE
+    CHAINS(CHAIN_BODY)
   }
   return true;
 }

@@ -189,6 +189,7 @@ static bool make_functions(Loader *l) {
                            .info = info,
                            .length = length,
                            .cost = cost_of_code(length),
+                           .frame_size = info->register_count * (uint32_t)sizeof(Value),
                            .register_count = (uint16_t)info->register_count,
                            .fewest = is_variadic ? UINT16_MAX : (uint16_t)info->fewest,
                            .most = is_variadic ? UINT16_MAX : (uint16_t)info->most,

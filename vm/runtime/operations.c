@@ -26,7 +26,7 @@ static Value arithmetic(mt_vm *vm, Opcode op, Value left, Value right) {
   if (op == OP_ADD && is_string(left) && is_string(right)) {
     return mt_string_add(vm, as_string(left), as_string(right));
   }
-  double result = calculate(op, left, right);
+  double result = calculate(op, as_number(left), as_number(right));
   if (op == OP_REMAINDER && result != result) {
     charge(&vm->budget, COST_OF_SLOW_NUMBER);
     result = mt_number_remainder(as_number(left), as_number(right));

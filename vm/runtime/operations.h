@@ -11,9 +11,7 @@
 Value mt_execute(mt_vm *vm, Task *task);
 
 // NaN unless both are numbers that the operator takes.
-ALWAYS_INLINE double calculate(Opcode op, Value left, Value right) {
-  double a = as_number(left);
-  double b = as_number(right);
+ALWAYS_INLINE double calculate(Opcode op, double a, double b) {
   switch (op) {
   case OP_ADD: return number_add(a, b);
   case OP_SUBTRACT: return number_subtract(a, b);
@@ -32,7 +30,7 @@ ALWAYS_INLINE double calculate(Opcode op, Value left, Value right) {
 
 // Whether one of the four branches on order jumps.
 ALWAYS_INLINE bool order_jumps(Opcode op, double left, double right) {
-  bool holds = op == OP_IF_LESS || op == OP_UNLESS_LESS ? left < right : left <= right;
+  bool holds = op == OP_IF_LESS || op == OP_UNLESS_LESS ? isless(left, right) : islessequal(left, right);
   return holds == (op == OP_IF_LESS || op == OP_IF_AT_MOST);
 }
 
@@ -71,7 +69,7 @@ ALWAYS_INLINE bool find_cached_field(Value value, const Slot *slot, Field *field
 
 // NaN if it holds no number.
 ALWAYS_INLINE double field_number(Field field) {
-  if (field.kind == FIELD_VALUE) return as_number(*(Value *)field.address);
+  if (field.kind == FIELD_VALUE) return number_at(field.address);
   return field.kind == FIELD_FLOAT ? *(float *)field.address : *(double *)field.address;
 }
 
@@ -82,21 +80,33 @@ ALWAYS_INLINE void set_field_number(Field field, double number) {
   if (field.kind == FIELD_DOUBLE) *(double *)field.address = number;
 }
 
-// Makes a GET_FIELD, SET_FIELD or METHOD hit its cache for this value, if it is an instance that
-// has the right kind of member.
-ALWAYS_INLINE bool cache_member(const mt_vm *vm, Value value, Slot *slot) {
+// A member of a script's own struct; or NULL.
+ALWAYS_INLINE const Member *own_member(const mt_vm *vm, Value value, uint32_t id) {
   Object *object;
-  if (!untag(value, TAG_INSTANCE, &object) || object->shape == DEAD_SHAPE) return false;
-  const Member *member = find_member(&vm->names.structs.items[object->shape], slot->c);
-  if (!member) return false;
-  if (slot->plain == RUN_METHOD) {
-    if (!member->method || !member->method->is_current) return false;
-    slot->value = &member->method->value;
-  } else if (member->method || object->kind != OBJECT_INSTANCE) {
-    return false;
-  }
-  slot->cache.shape = object->shape;
+  if (!untag(value, TAG_INSTANCE, &object) || object->kind != OBJECT_INSTANCE) return NULL;
+  return find_member(&vm->names.structs.items[object->shape], id);
+}
+
+// Makes a GET_FIELD or SET_FIELD hit its cache for this value, if it has the field.
+ALWAYS_INLINE bool cache_own_field(const mt_vm *vm, Value value, Slot *slot) {
+  const Member *member = own_member(vm, value, slot->c);
+  if (!member || member->method) return false;
+  slot->cache.shape = as_object(value)->shape;
   slot->cache.field = member->field;
+  return true;
+}
+
+// METHOD, for a receiver that is not known to have the method. Gives false, having done nothing, if
+// it needs `mt_get_method`.
+ALWAYS_INLINE bool find_method(const mt_vm *vm, Value receiver, Slot *slot, Value callee[2]) {
+  const Member *member = own_member(vm, receiver, slot->c);
+  if (!member || (member->method && !member->method->is_current)) return false;
+  callee[0] = member->method ? member->method->value : as_instance(receiver)->fields[member->field];
+  callee[1] = member->method ? receiver : UNSET;
+  if (member->method) {
+    slot->cache.shape = as_object(receiver)->shape;
+    slot->value = &member->method->value;
+  }
   return true;
 }
 
@@ -185,6 +195,13 @@ ALWAYS_INLINE Value turns_in(double steps) {
   return (Value){(uint64_t)whole + ((double)whole < steps)};
 }
 
+// Gives false if it is no number.
+ALWAYS_INLINE bool count_turns(Value count, Value *turns) {
+  if (UNLIKELY(!is_number(count))) return false;
+  *turns = turns_in(as_number(count));
+  return true;
+}
+
 // Gives false if a bound is no number, or the step is 0. `state` may overlap `bounds`.
 ALWAYS_INLINE bool start_range(Value *state, const Value *bounds) {
   Value start = bounds[0];
@@ -224,7 +241,7 @@ ALWAYS_INLINE bool can_enter(const Task *task, const Function *function, const V
                              uint32_t count) {
   return (LIKELY(count == function->most) ||
           (count >= function->fewest && count < function->most)) &&
-         LIKELY(stack_has_room(task, base, function->register_count));
+         LIKELY(stack_has_room(task, base, function->frame_size));
 }
 
 // The callee is in the register below `base`, if it is a closure.

@@ -14,11 +14,12 @@ struct Function {
   Liveness liveness;
   uint32_t *lines;
   uint32_t *handlers; // NULL if it has no `defer` block
+  int64_t cost;       // of a call, to the budget
   uint32_t length;
+  uint32_t frame_size; // its registers, in bytes
   uint16_t register_count;
   uint16_t fewest, most; // arguments that need no gathering; none do if it is variadic
   uint16_t stack_hint;   // how much stack the tasks that started here have needed
-  uint16_t cost;         // of a call, to the budget
   bool is_closure;
   Slot slots[];
 };

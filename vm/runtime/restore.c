@@ -143,6 +143,7 @@ static void read_state(Restorer *r) {
 static void swap_in(Restorer *r) {
   mt_vm *vm = r->vm;
   vm->clock = r->clock;
+  vm->readings = read_clock(&vm->clock);
   memcpy(vm->random, r->random, sizeof vm->random);
   vm->main_task = r->main_task;
   vm->args = r->args;

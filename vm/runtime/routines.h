@@ -7,6 +7,7 @@
 
 #define R(operand) base[pc->operand]
 #define IN_MEMORY (*pc->value)
+#define NUMBER(operand) number_at(&(operand))
 
 #define REQUIRE(condition) \
   if (UNLIKELY(!(condition))) goto general
@@ -28,7 +29,7 @@
 #define DO_NOT        R(a) = bool_value(!is_truthy(R(b)))
 
 #define CALCULATE(op, left, right)                  \
-  number = calculate(OP_##op, left, right);         \
+  number = calculate(OP_##op, NUMBER(left), NUMBER(right)); \
   REQUIRE(number == number);                        \
   R(a) = real_value(number)
 
@@ -78,9 +79,9 @@
 #define EQUALITY(wanted, left, right)                                        \
   if (is_number(right)) {                                                    \
     BRANCH((as_number(left) == as_number(right)) == (wanted))                \
-  } else if (is_string(right) && !is_same(left, right)) {                    \
-    REQUIRE(!string_is_long(as_string(right)));                              \
-    BRANCH((is_string(left) && strings_equal(as_string(left), as_string(right))) == (wanted)) \
+  } else if (is_string(right)) {                                             \
+    REQUIRE(is_same(left, right) || !string_is_long(as_string(right)));      \
+    BRANCH(equals_short_string(left, right) == (wanted))                     \
   } else {                                                                   \
     REQUIRE(!is_unset(right));                                               \
     BRANCH(is_same(left, right) == (wanted))                                 \
@@ -93,15 +94,17 @@
 #define DO_UNLESS_EQUAL_A EQUALITY(false, R(b), IN_MEMORY)
 #define DO_UNLESS_EQUAL_B EQUALITY(false, R(a), IN_MEMORY)
 
-// With a constant that is a number, or else nil or a bool.
-#define DO_IF_NUMBER     BRANCH(as_number(R(a)) == as_number(IN_MEMORY))
-#define DO_UNLESS_NUMBER BRANCH(as_number(R(a)) != as_number(IN_MEMORY))
+// With a constant that is a number, a short string, or else nil or a bool.
+#define DO_IF_NUMBER     BRANCH(NUMBER(R(a)) == NUMBER(IN_MEMORY))
+#define DO_UNLESS_NUMBER BRANCH(NUMBER(R(a)) != NUMBER(IN_MEMORY))
+#define DO_IF_TEXT       BRANCH(equals_short_string(R(a), IN_MEMORY))
+#define DO_UNLESS_TEXT   BRANCH(!equals_short_string(R(a), IN_MEMORY))
 #define DO_IF_SAME       BRANCH(is_same(R(a), IN_MEMORY))
 #define DO_UNLESS_SAME   BRANCH(!is_same(R(a), IN_MEMORY))
 
-#define ORDER(op, left, right)                              \
-  REQUIRE(!isunordered(as_number(left), as_number(right))); \
-  BRANCH(order_jumps(OP_##op, as_number(left), as_number(right)))
+#define ORDER(op, left, right)                        \
+  REQUIRE(!isunordered(NUMBER(right), NUMBER(left))); \
+  BRANCH(order_jumps(OP_##op, NUMBER(left), NUMBER(right)))
 
 #define DO_IF_LESS          ORDER(IF_LESS, R(a), R(b))
 #define DO_IF_LESS_A        ORDER(IF_LESS, IN_MEMORY, R(b))
@@ -119,8 +122,7 @@
 // ---- Loops
 
 #define DO_REPEAT_START                      \
-  REQUIRE(is_number(R(b)));                  \
-  R(a) = turns_in(as_number(R(b)));          \
+  REQUIRE(count_turns(R(b), &R(a)));         \
   JUMP_FROM(pc)
 #define DO_REPEAT_NEXT                       \
   if (LIKELY((R(a).bits - 1) >> TURN_BITS == 0)) { \
@@ -128,8 +130,7 @@
     JUMP_FROM(pc);                            \
   }
 #define DO_COUNT_START                       \
-  REQUIRE(is_number(R(b)));                  \
-  (&R(a))[1] = turns_in(as_number(R(b)));    \
+  REQUIRE(count_turns(R(b), &R(a) + 1));     \
   R(a).bits = 0;                             \
   JUMP_FROM(pc)
 #define DO_COUNT_NEXT                        \
@@ -210,11 +211,13 @@
 #define DO_SET_FIELD   SET_FIELD(R(b))
 #define DO_SET_FIELD_B REQUIRE_SET(); SET_FIELD(IN_MEMORY)
 
-#define DO_METHOD                                                                         \
-  REQUIRE(untag(R(b), TAG_INSTANCE, &object));                                            \
-  if (UNLIKELY(object->shape != pc->cache.shape || !slot_global(pc)->is_current)) goto cache_missed; \
-  (&R(a))[1] = R(b);                                                                      \
-  R(a) = IN_MEMORY
+#define DO_METHOD                                                                 \
+  REQUIRE(untag(R(b), TAG_INSTANCE, &object));                                    \
+  if (UNLIKELY(object->shape != pc->cache.shape || !slot_global(pc)->is_current)) goto unknown_method; \
+  outcome = IN_MEMORY;                                                            \
+  place = &R(a);                                                                  \
+  place[1] = R(b);                                                                \
+  place[0] = outcome
 
 // ---- Making objects
 
@@ -239,21 +242,32 @@
 
 #define CALL(called, may_be_closure)                               \
   function = (called);                                             \
-  place = &R(a) + 1;                                               \
+  place = callee_base(pc, base);                                   \
   REQUIRE(can_enter(task, function, place, pc->b));                \
   base = place;                                                    \
   enter_function(function, base, pc->b, pc + 1, may_be_closure);   \
   GO_PAYING(function->slots, function->cost)
 #define DO_CALL          REQUIRE(untag(R(a), TAG_CLOSURE, &object)); CALL(((Closure *)object)->function, true)
-#define DO_CALL_METHOD   REQUIRE(!is_unset((&R(a))[1])); DO_CALL
+#define DO_CALL_METHOD   if (UNLIKELY(is_unset(*callee_base(pc, base)))) goto call_field; DO_CALL
 #define DO_CALL_GLOBAL   CALL(slot_global(pc)->function, false)
 #define DO_CALL_FUNCTION CALL(pc->function, false)
+
+// What METHOD found was a function in a field, which takes no `self`.
+#define CALL_FIELD()                                               \
+  REQUIRE(untag(R(a), TAG_CLOSURE, &object) && pc->b > 0);         \
+  function = ((Closure *)object)->function;                        \
+  place = callee_base(pc, base);                                   \
+  REQUIRE(can_enter(task, function, place, pc->b - 1U));           \
+  base = place;                                                    \
+  copy_values(base, base + 1, pc->b - 1U);                         \
+  enter_function(function, base, pc->b - 1U, pc + 1, true);        \
+  GO_PAYING(function->slots, function->cost)
 
 #define RETURN(value)              \
   outcome = (value);               \
   pc = as_address(base[-1]);       \
   base[-1] = outcome;              \
-  base -= pc[-1].a + 1;            \
+  base = caller_base(pc - 1, base); \
   DISPATCH()
 #define DO_RETURN   RETURN(R(a))
 #define DO_RETURN_A REQUIRE_SET(); RETURN(IN_MEMORY)
@@ -278,18 +292,23 @@
   number = (result);         \
   REQUIRE(number == number); \
   R(a) = real_value(number)
-#define DO_abs    NUMBER_FROM(fabs(as_number(R(c))))
-#define DO_floor  NUMBER_FROM(number_floor(as_number(R(c))))
-#define DO_sqrt   NUMBER_FROM(sqrt(as_number(R(c))))
-#define DO_sin    NUMBER_FROM(mt_math_sin(as_number(R(c))))
-#define DO_cos    NUMBER_FROM(mt_math_cos(as_number(R(c))))
-#define DO_min    NUMBER_FROM(number_min(as_number(R(c)), as_number(R(d))))
-#define DO_min_C  NUMBER_FROM(number_min(as_number(IN_MEMORY), as_number(R(d))))
-#define DO_min_D  NUMBER_FROM(number_min(as_number(R(c)), as_number(IN_MEMORY)))
-#define DO_max    NUMBER_FROM(number_max(as_number(R(c)), as_number(R(d))))
-#define DO_max_C  NUMBER_FROM(number_max(as_number(IN_MEMORY), as_number(R(d))))
-#define DO_max_D  NUMBER_FROM(number_max(as_number(R(c)), as_number(IN_MEMORY)))
-#define DO_frame  R(a) = real_value(clock_frame(&vm->clock))
+#define DO_abs    NUMBER_FROM(fabs(NUMBER(R(c))))
+#define DO_floor  NUMBER_FROM(number_floor(NUMBER(R(c))))
+#define DO_sqrt   NUMBER_FROM(sqrt(NUMBER(R(c))))
+#define DO_sin    NUMBER_FROM(mt_math_sin(NUMBER(R(c))))
+#define DO_cos    NUMBER_FROM(mt_math_cos(NUMBER(R(c))))
+#define DO_min    NUMBER_FROM(number_min(NUMBER(R(c)), NUMBER(R(d))))
+#define DO_min_C  NUMBER_FROM(number_min(NUMBER(IN_MEMORY), NUMBER(R(d))))
+#define DO_min_D  NUMBER_FROM(number_min(NUMBER(R(c)), NUMBER(IN_MEMORY)))
+#define DO_max    NUMBER_FROM(number_max(NUMBER(R(c)), NUMBER(R(d))))
+#define DO_max_C  NUMBER_FROM(number_max(NUMBER(IN_MEMORY), NUMBER(R(d))))
+#define DO_max_D  NUMBER_FROM(number_max(NUMBER(R(c)), NUMBER(IN_MEMORY)))
+#define OF_THREE(function) NUMBER_FROM(function(NUMBER(R(c)), NUMBER((&R(c))[1]), NUMBER((&R(c))[2])))
+#define DO_lerp   OF_THREE(number_lerp)
+#define DO_clamp  OF_THREE(number_clamp)
+#define DO_alive                                        \
+  REQUIRE(is_handle(R(c)));                             \
+  R(a) = bool_value(handle_is_alive(as_handle(R(c))))
 #define DO_len                                          \
   if (UNLIKELY(!untag(R(c), TAG_ARRAY, &object))) goto unfused; \
   R(a) = real_value(object->count)

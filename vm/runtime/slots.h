@@ -49,6 +49,7 @@ typedef struct Slot {
   union {
     int32_t jump; // in bytes
     uint16_t d;
+    uint32_t frame_offset; // of a call: from its own registers to the callee's, in bytes
     struct {
       uint16_t shape; // that this instruction last met, with a FieldKind in its top bits
       uint16_t field; // its index, or its offset in a host object
@@ -75,6 +76,14 @@ extern const Meaning mt_routine_meanings[];
 
 static inline Opcode slot_opcode(const Slot *slot) {
   return (Opcode)mt_routine_meanings[slot->plain].opcode;
+}
+
+static inline Value *callee_base(const Slot *call, Value *base) {
+  return (Value *)(void *)((char *)base + call->frame_offset);
+}
+
+static inline Value *caller_base(const Slot *call, Value *base) {
+  return (Value *)(void *)((char *)base - call->frame_offset);
 }
 
 static inline Slot *jump_target(Slot *slot) { return (Slot *)(void *)((char *)slot + slot->jump); }

@@ -61,7 +61,7 @@ static void remember_stack_size(Task *task, size_t size) {
 }
 
 Value mt_task_grow_stack(mt_vm *vm, Task *task, size_t size) {
-  if (stack_has_room(task, task->base, size)) return NIL;
+  if (stack_has_room(task, task->base, (uint32_t)(size * sizeof(Value)))) return NIL;
   Value *old = stack_bottom(task);
   size_t old_size = stack_size(task);
   size_t base = (size_t)(task->base - old);

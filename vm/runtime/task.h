@@ -141,9 +141,9 @@ static inline Value *stack_bottom(Task *task) {
   return task_is(task, TASK_SPILLED) ? as_address(task->registers[0]) : task->registers;
 }
 
-// Whether the stack has `size` registers from `base` up.
-static inline bool stack_has_room(const Task *task, const Value *base, size_t size) {
-  return (int32_t)(task->stack_end - (uint32_t)((uintptr_t)base + size * sizeof(Value))) >= 0;
+// Whether the stack has `size` bytes from `base` up.
+static inline bool stack_has_room(const Task *task, const Value *base, uint32_t size) {
+  return (int32_t)(task->stack_end - (uint32_t)(uintptr_t)base) >= (int32_t)size;
 }
 
 typedef struct {
@@ -155,7 +155,7 @@ static inline Frame innermost_frame(const Task *task) { return (Frame){task->pc,
 
 static inline Frame caller_of(Frame frame) {
   Slot *call = (Slot *)as_address(frame.base[-1]) - 1;
-  return (Frame){call, frame.base - (call->a + 1)};
+  return (Frame){call, caller_base(call, frame.base)};
 }
 
 // Moves to the caller. False at the bottom.

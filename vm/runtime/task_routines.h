@@ -59,10 +59,10 @@
 #define SLEEP(unit, length)                                     \
   REQUIRE(!task_is(task, TASK_UNUSUAL) && sleep_##unit##_quickly(vm, task, length)); \
   SWITCH_AWAY(pc + 1)
-#define DO_SLEEP          SLEEP(seconds, number_at(&R(a)))
-#define DO_SLEEP_A        SLEEP(seconds, number_at(&IN_MEMORY))
-#define DO_SLEEP_FRAMES   SLEEP(frames, number_at(&R(a)))
-#define DO_SLEEP_FRAMES_A SLEEP(frames, number_at(&IN_MEMORY))
+#define DO_SLEEP          SLEEP(seconds, NUMBER(R(a)))
+#define DO_SLEEP_A        SLEEP(seconds, NUMBER(IN_MEMORY))
+#define DO_SLEEP_FRAMES   SLEEP(frames, NUMBER(R(a)))
+#define DO_SLEEP_FRAMES_A SLEEP(frames, NUMBER(IN_MEMORY))
 
 // ---- Signals and queues
 

@@ -34,6 +34,17 @@ static inline bool strings_equal(const String *a, const String *b) {
   return text_equals(string_text(a), string_text(b));
 }
 
+// `string` is short, unless it is the same value. Most that differ are told apart with no call.
+ALWAYS_INLINE bool equals_short_string(Value value, Value string) {
+  Object *object;
+  if (is_same(value, string)) return true;
+  if (!untag(value, TAG_STRING, &object)) return false;
+  const char *a = (const char *)((String *)object + 1);
+  const char *b = (const char *)(as_string(string) + 1);
+  uint32_t size = string_size(as_string(string));
+  return UNLIKELY(((object->count ^ size) | (uint8_t)(*a ^ *b)) == 0) && memcmp(a, b, size) == 0;
+}
+
 // `==`.
 static inline bool values_equal(Value a, Value b) {
   if (is_number(a)) return as_number(a) == as_number(b);

@@ -55,6 +55,7 @@ static void translate_instruction(const Program *program, const Instruction *ins
     default: *places[i] = (uint16_t)operand;
     }
   }
+  if (is_call((Opcode)instruction->op)) slot->frame_offset = (slot->a + 1U) * sizeof(Value);
   slot->plain = routine & 0xff;
   slot->position = position & 0xffffff;
 }

@@ -21,7 +21,7 @@ static bool make_launcher(mt_vm *vm) {
     live_sets[i] = i % 2;
     Routine routine = i == LAUNCHER_RETURN_TO_HOST ? RUN_RETURN_TO_HOST : RUN_FINISH;
     launcher->slots[i] =
-        (Slot){routine_address(vm, routine), .plain = RUN_FINISH, .position = i & 3};
+        (Slot){routine_address(vm, routine), .frame_offset = sizeof(Value), .plain = RUN_FINISH, .position = i & 3};
   }
   vm->launcher = launcher;
   return true;
@@ -83,6 +83,7 @@ void mt_vm_start_frame(mt_vm *vm, int64_t frames, int64_t ticks) {
   if (vm->clock.frame < 0) ticks -= ticks / frames;
   vm->clock.frame += frames;
   vm->clock.now += ticks;
+  vm->readings = read_clock(&vm->clock);
   budget_start_frame(&vm->budget);
   mt_scheduler_start_frame(vm);
   if (vm->heap.phase != COLLECTOR_IDLE || vm->heap.debt > 0) mt_collector_step(vm);

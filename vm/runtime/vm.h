@@ -22,6 +22,7 @@ enum { LAUNCHER_FINISH = 1, LAUNCHER_RETURN_TO_HOST = 3, LAUNCHER_LENGTH };
 struct mt_vm {
   Scheduler scheduler;
   Clock clock;
+  Readings readings;
   Budget budget;
   Heap heap;
   Names names;
