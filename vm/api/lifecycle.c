@@ -73,7 +73,7 @@ static mt_result run_frame(mt_vm *vm, double seconds, int64_t ticks) {
   vm->frame_is_open = !mt_vm_run(vm, NULL);
   vm->is_stepping = false;
   if (vm->frame_is_open) return REFUSAL(vm, MT_STOPPED, "the host asked to stop");
-  mt_scheduler_end_frame(&vm->scheduler);
+  mt_scheduler_end_frame(vm);
   return MT_OK;
 }
 

@@ -5,11 +5,14 @@
 
 #include "base/common.h"
 
+#include <float.h>
 #include <math.h>
 
 #ifdef __x86_64__
 #include <emmintrin.h>
 #endif
+
+static_assert(FLT_EVAL_METHOD != 2, "x87 arithmetic rounds twice: build with -msse2 -mfpmath=sse");
 
 #define NUMBER_PI 3.141592653589793
 
@@ -21,6 +24,9 @@ static inline int64_t whole_part(double number) {
 #endif
   return fabs(number) < 0x1p63 ? (int64_t)number : INT64_MIN;
 }
+
+// For a number below 2^51 in size. The sum has no room for a fraction.
+static inline double nearest_whole(double number) { return (number + 0x1.8p52) - 0x1.8p52; }
 
 // libm's `floor` is exact too, but a call.
 static inline double number_floor(double number) {
@@ -54,13 +60,12 @@ double mt_number_remainder(double a, double b);
 
 // The same, or NaN where that would be slow: its time grows with the logarithm of a / b.
 ALWAYS_INLINE double number_remainder_if_quick(double a, double b) {
-  int64_t whole_a = whole_part(a);
-  int64_t whole_b = whole_part(b);
-  if (UNLIKELY(whole_a < 0 || whole_b <= 0 || islessgreater((double)whole_a, a) ||
-               islessgreater((double)whole_b, b))) {
+  double whole_b = nearest_whole(b);
+  if (UNLIKELY(!(fabs(a) + b < 0x1p50) || islessgreater(whole_b > 1 ? whole_b : 1, b)))
     return fabs(a) <= fabs(b) * 0x1p64 ? mt_number_remainder(a, b) : NAN;
-  }
-  return (double)(whole_a % whole_b);
+  // The quotient is within one of a / b, and nothing else here rounds.
+  double rest = a - nearest_whole(a * (1 / b)) * b;
+  return rest + (rest < 0 ? b : 0);
 }
 
 // A whole number modulo 2^32. False for any other.

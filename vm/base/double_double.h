@@ -5,10 +5,6 @@
 
 #include "base/arithmetic.h"
 
-#include <float.h>
-
-static_assert(FLT_EVAL_METHOD != 2, "x87 arithmetic rounds twice: build with -msse2 -mfpmath=sse");
-
 // What NUMBER_PI lacks of pi.
 #define NUMBER_PI_LOW 0x1.1a62633145c07p-53
 
@@ -29,9 +25,6 @@ static inline double dd_from_bits(uint64_t bits) {
   memcpy(&x, &bits, sizeof x);
   return x;
 }
-
-// The nearest whole number, for |x| < 2^51. The sum has no room for a fraction.
-static inline double dd_nearest_whole(double x) { return (x + 0x1.8p52) - 0x1.8p52; }
 
 // Two halves of 26 bits each, so that a product of halves is exact. For |x| < 2^996.
 static inline DoubleDouble dd_split(double x) {

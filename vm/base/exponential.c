@@ -65,7 +65,7 @@ static double two_to_the(int exponent) { return dd_from_bits((uint64_t)(exponent
 // e^x = 2^(steps / 32) e^r, where r is small enough for a short Taylor series.
 ALWAYS_INLINE double exp_of_sum(DoubleDouble x) {
   if (UNLIKELY(!(fabs(x.high) < 750))) return x.high < 0 ? 0 : x.high * INFINITY;
-  double steps = dd_nearest_whole(x.high * (OCTAVE_STEPS / (log_of_two.high + log_of_two.low)));
+  double steps = nearest_whole(x.high * (OCTAVE_STEPS / (log_of_two.high + log_of_two.low)));
   double r = (x.high - steps * (log_of_two.high / OCTAVE_STEPS)) +
              (x.low - steps * (log_of_two.low / OCTAVE_STEPS));
   double r2 = r * r;
@@ -96,7 +96,7 @@ ALWAYS_INLINE DoubleDouble log_as_sum(double x) {
   octaves += exponent;
 
   // log m = log c + 2 atanh s, where s = (m - c) / (m + c) is more precisely head + tail.
-  double steps = dd_nearest_whole(m * OCTAVE_STEPS);
+  double steps = nearest_whole(m * OCTAVE_STEPS);
   double c = steps / OCTAVE_STEPS;
   double inverse = 1 / (m + c);
   double s = (m - c) * inverse;

@@ -80,7 +80,7 @@ ALWAYS_INLINE double upper_angle(double y, double x, double nudge) {
   // atan t = atan c + atan u, where u = (t - c) / (1 + t c). That is (t - c) - u t c, whose first
   // term is exact. The rest of atan u is its Taylor series.
   double t = slope.rise / slope.run;
-  double steps = dd_nearest_whole(t * SLOPE_STEPS);
+  double steps = nearest_whole(t * SLOPE_STEPS);
   double c = steps / SLOPE_STEPS;
   double u = (t - c) / (1 + t * c);
   double u2 = u * u;

@@ -89,7 +89,7 @@ NEVER_INLINE static ReducedAngle reduce_huge_angle(double x) {
 
   // The words are summed from the top, so that whatever cancels does so exactly.
   double unit = copysign(FULL_TURN * 0x1p-32, x);
-  double steps = dd_nearest_whole(fraction[0] * unit);
+  double steps = nearest_whole(fraction[0] * unit);
   DoubleDouble rest = {fraction[0] * unit - steps, 0};
   for (int i = 1; i < FRACTION_WORDS; i++) {
     unit *= 0x1p-32;
@@ -104,7 +104,7 @@ NEVER_INLINE static ReducedAngle reduce_huge_angle(double x) {
 
 ALWAYS_INLINE ReducedAngle reduce_angle(double x) {
   if (UNLIKELY(!(fabs(x) < 0x1p20))) return reduce_huge_angle(x);
-  double steps = dd_nearest_whole(x * (HALF_TURN / NUMBER_PI));
+  double steps = nearest_whole(x * (HALF_TURN / NUMBER_PI));
   double exact = (x - steps * step_parts[0]) - steps * step_parts[1];
   DoubleDouble rest = dd_sum(exact, steps * -step_parts[2]);
   rest.low -= steps * step_parts[3];

@@ -25,11 +25,11 @@ static inline bool is_frame_rate(double rate) { return rate >= 1 && rate <= 1000
 
 // What is within `forgiven` of a whole number of frames is exactly that.
 ALWAYS_INLINE int64_t ticks_in(double frames, double forgiven) {
-  int64_t whole = (int64_t)(frames + 0.5);
+  double whole = nearest_whole(frames);
   // Down, so that a long chain of sleeps never adds up to a frame too many.
   int64_t ticks = (int64_t)(frames * (double)TICKS_PER_FRAME + 0.01);
-  int64_t is_whole = -(int64_t)(fabs(frames - (double)whole) <= forgiven);
-  return ticks + ((whole * TICKS_PER_FRAME - ticks) & is_whole); // A branch would often be missed.
+  int64_t is_whole = -(int64_t)(fabs(frames - whole) <= forgiven);
+  return ticks + (((int64_t)whole * TICKS_PER_FRAME - ticks) & is_whole); // A branch would often be missed.
 }
 
 // For 0 seconds or more. Gives LAST_TICK for anything longer than that.

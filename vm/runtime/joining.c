@@ -35,23 +35,16 @@ Value mt_wait_children(mt_vm *vm, Task *task) {
   return SWITCH_TASK;
 }
 
-Watch *mt_watch_new(Heap *heap, Task *waiter, uint32_t capacity) {
-  if ((uint64_t)capacity * sizeof(Watched) > INT32_MAX) return NULL;
-  Watch *watch = new_object(heap, sizeof(Watch) + capacity * sizeof(Watched), OBJECT_WATCH, 0, 0);
-  if (watch) *watch = (Watch){watch->header, .waiter = waiter};
-  return watch;
-}
-
 // What the task's `due` is counted from. It changes if a loser's `defer` freezes or thaws the task.
 static int64_t origin_of_due(const mt_vm *vm, const Task *task) {
   return task_is(task, TASK_FROZEN) ? 0 : vm->clock.now;
 }
 
 // Gives the task a watch over these, which blocks it until `awaited` of them have ended.
-static Value start_watch(mt_vm *vm, Task *task, Wait wait, const Value *handles, uint32_t count,
+ALWAYS_INLINE Value start_watch(mt_vm *vm, Task *task, Wait wait, const Value *handles, uint32_t count,
                          uint32_t awaited) {
   if (awaited > 0 && !can_pause(task)) return mt_cannot_pause(vm);
-  Watch *watch = mt_watch_new(&vm->heap, task, count);
+  Watch *watch = new_watch(&vm->heap, task, count);
   if (!watch) return NO_MEMORY;
   watch->awaited = awaited;
   for (uint32_t i = 0; i < count; i++) watch_add(watch, as_handle(handles[i]), awaited > 0);
@@ -72,7 +65,7 @@ static void stop_watching(Watch *watch) {
   }
 }
 
-static void drop_watch(mt_vm *vm, Task *task) {
+ALWAYS_INLINE void drop_watch(mt_vm *vm, Task *task) {
   Watch *watch = task->watch;
   task->wait = watch->earlier_wait;
   task->due = watch->earlier_due + origin_of_due(vm, task);
@@ -80,7 +73,7 @@ static void drop_watch(mt_vm *vm, Task *task) {
 }
 
 // Checks each, and counts the live ones.
-static Value check_all(mt_vm *vm, Task *task, const Value *awaited, uint32_t count,
+ALWAYS_INLINE Value check_all(mt_vm *vm, Task *task, const Value *awaited, uint32_t count,
                        const char *verb, uint32_t *alive) {
   charge(&vm->budget, count);
   for (uint32_t i = 0; i < count; i++) {
@@ -90,22 +83,26 @@ static Value check_all(mt_vm *vm, Task *task, const Value *awaited, uint32_t cou
   return NIL;
 }
 
+static Value gather_results(Heap *heap, const Watch *watch, const Array *joined) {
+  uint32_t count = watch ? watch->header.count : array_length(joined);
+  Array *results = mt_array_new(heap, count);
+  for (uint32_t i = 0; results && i < count; i++)
+    array_add(results, (watch ? watch->watched[i].handle : as_handle(joined->items[i]))->value);
+  return new_value(TAG_ARRAY, results);
+}
+
 // This runs again when the task wakes, and then finds its watch.
 static Value join_all(mt_vm *vm, Task *task, const Array *joined) {
   const Watch *watch = task->wait == WAIT_ALL ? task->watch : NULL;
-  uint32_t count = watch ? watch->header.count : array_length(joined);
   if (!watch) {
+    uint32_t count = array_length(joined);
     uint32_t alive = 0;
     if (is_interruption(check_all(vm, task, joined->items, count, "join", &alive))) return FAILED;
     if (alive > 0) return start_watch(vm, task, WAIT_ALL, joined->items, count, alive);
   }
-  Array *results = mt_array_new(&vm->heap, count);
-  if (!results) return NO_MEMORY;
-  for (uint32_t i = 0; i < count; i++) {
-    array_add(results, (watch ? watch->watched[i].handle : as_handle(joined->items[i]))->value);
-  }
-  if (watch) drop_watch(vm, task);
-  return tagged_value(TAG_ARRAY, results);
+  Value results = task->pc->is_result_read ? gather_results(&vm->heap, watch, joined) : NIL;
+  if (watch && !is_interruption(results)) drop_watch(vm, task);
+  return results;
 }
 
 Value mt_wait_join(mt_vm *vm, Task *task, Value joined) {
@@ -118,23 +115,29 @@ Value mt_wait_join(mt_vm *vm, Task *task, Value joined) {
   return SWITCH_TASK;
 }
 
-// This runs again when the task wakes, and after each loser that has `defer` blocks.
-Value mt_wait_race(mt_vm *vm, Task *task, const Value *contestants, uint32_t count) {
-  if (task->wait != WAIT_RACE) {
-    uint32_t alive = 0;
-    if (count == 0) return mt_fail(vm, "a race needs at least one task");
-    if (is_interruption(check_all(vm, task, contestants, count, "race", &alive))) return FAILED;
-    Value outcome = start_watch(vm, task, WAIT_RACE, contestants, count, alive == count);
-    if (is_interruption(outcome)) return outcome;
-  }
+static NEVER_INLINE Value finish_race(mt_vm *vm, Task *task) {
   Watch *watch = task->watch;
   while (watch->cancelled < watch->header.count) {
-    if (mt_ending_cancel(vm, watch->watched[watch->cancelled++].handle)) return SWITCH_TASK;
+    Handle *loser = watch->watched[watch->cancelled++].handle;
+    if (handle_is_alive(loser) && mt_ending_cancel(vm, loser)) return SWITCH_TASK;
   }
   assert(watch->winner);
   Value result = watch->winner->value;
   drop_watch(vm, task);
   return result;
+}
+
+static NEVER_INLINE Value start_race(mt_vm *vm, Task *task, const Value *contestants, uint32_t count) {
+  uint32_t alive = 0;
+  if (count == 0) return mt_fail(vm, "a race needs at least one task");
+  if (is_interruption(check_all(vm, task, contestants, count, "race", &alive))) return FAILED;
+  Value outcome = start_watch(vm, task, WAIT_RACE, contestants, count, alive == count);
+  return is_interruption(outcome) ? outcome : finish_race(vm, task);
+}
+
+// This runs again when the task wakes, and after each loser that has `defer` blocks.
+Value mt_wait_race(mt_vm *vm, Task *task, const Value *contestants, uint32_t count) {
+  return task->wait == WAIT_RACE ? finish_race(vm, task) : start_race(vm, task, contestants, count);
 }
 
 void mt_wait_tell_watchers(mt_vm *vm, Handle *handle) {

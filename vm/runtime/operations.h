@@ -110,12 +110,10 @@ ALWAYS_INLINE bool find_method(const mt_vm *vm, Value receiver, Slot *slot, Valu
   return true;
 }
 
-ALWAYS_INLINE bool find_array_item(Value array, Value index, Value **item) {
+ALWAYS_INLINE bool find_array_item(Value array, double index, Value **item) {
   Object *object;
-  if (!untag(array, TAG_ARRAY, &object)) return false;
-  int64_t at = whole_part(as_number(index));
-  if (UNLIKELY((uint64_t)at >= object->count || islessgreater((double)at, as_number(index))))
-    return false;
+  uint64_t at;
+  if (!untag(array, TAG_ARRAY, &object) || !whole_below(index, object->count, &at)) return false;
   *item = &((Array *)object)->items[at];
   return true;
 }
@@ -185,13 +183,12 @@ enum { TURN_BITS = 52 };
 
 // How many whole k from 0 up are below `steps`, allowing for rounding.
 ALWAYS_INLINE Value turns_in(double steps) {
-  int64_t whole = whole_part(steps);
-  if (LIKELY((uint64_t)whole <= MOST_TURNS && !islessgreater((double)whole, steps)))
-    return (Value){(uint64_t)whole};
+  Value exact;
+  if (whole_below(steps, MOST_TURNS, &exact.bits)) return exact;
   steps -= 1e-9;
   if (UNLIKELY(!(steps > 0))) return (Value){0};
   if (UNLIKELY(steps >= (double)MOST_TURNS)) return (Value){MOST_TURNS};
-  whole = (int64_t)steps;
+  int64_t whole = (int64_t)steps;
   return (Value){(uint64_t)whole + ((double)whole < steps)};
 }
 

@@ -9,7 +9,7 @@ typedef struct Chunk {
   uint32_t used;
 } Chunk;
 
-enum { FEWEST_CHUNK_PAGES = 7, MOST_CHUNK_PAGES = 127 };
+enum { FEWEST_CHUNK_PAGES = 7, MOST_CHUNK_PAGES = 127, BLOCKS_WELCOMED = 256 };
 
 static size_t chunk_size(size_t pages) { return sizeof(Chunk) + (pages + 1) * POOL_PAGE_SIZE; }
 
@@ -75,6 +75,7 @@ size_t mt_pool_refill(Pool *pool, size_t size, bool one_block_only) {
   size_class->free = page->free;
   page->free = one_block_only ? page->free->next : NULL;
   if (one_block_only) size_class->free->next = NULL;
+  size_class->welcome = one_block_only ? 0 : BLOCKS_WELCOMED;
   if (!page->free) link_remove(&page->partial);
   page->used += taken;
   pool->size += (size_t)taken * page->block_size;

@@ -40,8 +40,9 @@ typedef struct {
 } PageSupply;
 
 typedef struct {
-  FreeBlock *free; // taken whole from one page
+  FreeBlock *free; // taken whole from one page, and some that have come back since
   Link *partial;
+  size_t welcome; // how many more may, before the next refill
 } SizeClass;
 
 typedef struct {
@@ -73,17 +74,32 @@ static inline void *pool_take(Pool *pool, size_t size) {
 // Gives how many bytes it added: 0 if there is no memory.
 size_t mt_pool_refill(Pool *pool, size_t size, bool one_block_only);
 
+static inline void push_free(FreeBlock **list, void *block, size_t size) {
+  *(FreeBlock *)block = (FreeBlock){0, *list};
+  *list = block;
+  ASAN_POISON_MEMORY_REGION((FreeBlock *)block + 1, size - sizeof(FreeBlock));
+}
+
 // Puts a block on its page's list. `mt_pool_settle` must follow.
 static inline void page_give(Page *page, void *block) {
-  *(FreeBlock *)block = (FreeBlock){0, page->free};
-  page->free = block;
-  ASAN_POISON_MEMORY_REGION((FreeBlock *)block + 1, page->block_size - sizeof(FreeBlock));
+  push_free(&page->free, block, page->block_size);
 }
 
 void mt_pool_settle(Pool *pool, Page *page, uint32_t given);
 
+static inline Page *page_of(const void *block) {
+  return (Page *)((uintptr_t)block & ~(uintptr_t)(POOL_PAGE_SIZE - 1));
+}
+
 static inline void pool_give(Pool *pool, void *block) {
-  Page *page = (Page *)((uintptr_t)block & ~(uintptr_t)(POOL_PAGE_SIZE - 1));
+  Page *page = page_of(block);
+  SizeClass *size_class = &pool->classes[page->block_size / BLOCK_GRAIN];
+  // The next to be taken is then one that is still in the cache.
+  if (LIKELY(size_class->welcome > 0)) {
+    size_class->welcome--;
+    push_free(&size_class->free, block, page->block_size);
+    return;
+  }
   page_give(page, block);
   if (LIKELY(page->partial.back && page->used > 1)) {
     page->used--;

@@ -99,7 +99,7 @@ static void restore_extras(Restorer *r, uint32_t number) {
 
 static void restore_watch(Restorer *r, Task *task) {
   uint32_t count = read_length(&r->in);
-  Watch *watch = mt_watch_new(&r->vm->heap, task, count);
+  Watch *watch = new_watch(&r->vm->heap, task, count);
   if (!restorer_has(r, watch)) return;
   bool is_blocked = task_is(task, TASK_BLOCKED);
   for (uint32_t i = 0; i < count; i++) {

@@ -1,7 +1,5 @@
 #include "runtime/roster.h"
 
-enum { LARGEST_BATCH = (LARGEST_BLOCK - sizeof(Batch)) / sizeof(uint64_t) };
-
 static size_t batch_size(uint32_t capacity) { return sizeof(Batch) + capacity * sizeof(Task *); }
 
 bool mt_roster_grow(Heap *heap, Batch **roster, uint32_t first_capacity) {
@@ -24,6 +22,8 @@ void mt_roster_remove(Heap *heap, Task *task) {
   Task *last = (*roster)->tasks[--(*roster)->count];
   *task->enrolment.place = last;
   last->enrolment.place = task->enrolment.place;
+  // Tasks often leave in numbers.
+  if ((*roster)->count >= 4) PREFETCH(&(*roster)->tasks[(*roster)->count - 4]->enrolment.place);
   roster_dismiss(task);
   if ((*roster)->count == 0) *roster = mt_batch_free(heap, *roster);
 }

@@ -13,6 +13,8 @@ struct Batch {
   Task *tasks[];
 };
 
+enum { LARGEST_BATCH = (LARGEST_BLOCK - sizeof(Batch)) / sizeof(uint64_t) };
+
 bool mt_roster_grow(Heap *heap, Batch **roster, uint32_t first_capacity);
 
 static inline bool roster_has_room(const Batch *newest) {

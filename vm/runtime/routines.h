@@ -15,9 +15,16 @@
 // A global may be unset. Where no other check would notice that, this one does.
 #define REQUIRE_SET() REQUIRE(!is_unset(IN_MEMORY))
 
-#define RESULT_OF(operation) \
-  ATTEMPT(operation);        \
-  R(a) = outcome
+// Ends a routine that may have been charged for. No other instruction runs on an empty tank, so
+// where a task fails never depends on which of them happen to go to `general`.
+#define PAY(cost)  \
+  fuel -= (cost);  \
+  if (UNLIKELY(fuel < 0)) { GO_PAYING(pc + 1, 0); }
+
+#define RESULT_OF(operation, cost) \
+  ATTEMPT(operation);              \
+  R(a) = outcome;                  \
+  PAY(cost)
 
 // clang-format off
 
@@ -175,14 +182,14 @@
 // ---- Items and members
 
 #define GET_INDEX(container, key)                         \
-  if (LIKELY(find_array_item(container, key, &place))) {  \
+  if (LIKELY(find_array_item(container, NUMBER(key), &place))) {  \
     R(a) = *place;                                        \
   } else {                                                \
     REQUIRE(is_map(container) && is_quick_key(key));      \
     R(a) = mt_map_get(heap, as_map(container), key);      \
   }
 #define SET_INDEX(container, key, item)                   \
-  if (LIKELY(find_array_item(container, key, &place))) {  \
+  if (LIKELY(find_array_item(container, NUMBER(key), &place))) {  \
     overwrite(heap, place, item);                         \
   } else {                                                \
     REQUIRE(is_map(container) && is_quick_key(key) && heap->debt <= 0 && \
@@ -231,7 +238,7 @@
 #define DO_CLOSURE MAKE(closure_size(pc->d), fill_closure(heap, (Closure *)object, pc, base))
 #define DO_CELL    MAKE(sizeof(Cell), fill_cell(heap, (Cell *)object, R(b)))
 #define DO_CELL_B  REQUIRE_SET(); MAKE(sizeof(Cell), fill_cell(heap, (Cell *)object, IN_MEMORY))
-#define DO_ARRAY   RESULT_OF(mt_array_of(heap, &R(b), pc->c)); fuel -= COST_OF_OBJECT
+#define DO_ARRAY   RESULT_OF(mt_array_of(heap, &R(b), pc->c), COST_OF_OBJECT)
 
 #define REQUIRE_CELL(value) REQUIRE(untag(value, TAG_OTHER, &object) && object->kind == OBJECT_CELL)
 #define DO_GET_CAPTURE R(a) = as_closure(R(b))->captures[pc->c]
@@ -272,10 +279,7 @@
 #define DO_RETURN   RETURN(R(a))
 #define DO_RETURN_A REQUIRE_SET(); RETURN(IN_MEMORY)
 
-// The budget is looked at here, or else a pause just after would leave the next task to fail.
-#define CALL_BUILTIN(args, count)                  \
-  RESULT_OF(vm->builtins[pc->b](vm, args, count)); \
-  if (UNLIKELY(fuel < 0)) { GO_PAYING(pc + 1, 0); }
+#define CALL_BUILTIN(args, count) RESULT_OF(vm->builtins[pc->b](vm, args, count), 0)
 #define BUILTIN2(first, second)  \
   pair[0] = (first);             \
   pair[1] = (second);            \
@@ -284,7 +288,7 @@
 #define DO_BUILTIN2    BUILTIN2(R(c), R(d))
 #define DO_BUILTIN2_C  REQUIRE_SET(); BUILTIN2(IN_MEMORY, R(d))
 #define DO_BUILTIN2_D  REQUIRE_SET(); BUILTIN2(R(c), IN_MEMORY)
-#define DO_CALL_EXTERN RESULT_OF(call_native(vm, task, pc, base))
+#define DO_CALL_EXTERN RESULT_OF(call_native(vm, task, pc, base), 0)
 
 // ---- Built-ins that are instructions: see fusion_rules.h
 

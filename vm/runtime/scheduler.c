@@ -79,6 +79,7 @@ bool mt_scheduler_init(mt_vm *vm) {
   s->sentinel = mt_arena_take(&vm->names.arena, sizeof(Task));
   if (!root || !s->sentinel || !LIST_RESERVE(&vm->memory, &s->ready, 64)) return false;
   s->sentinel->age = UINT64_MAX;
+  s->sentinel->base = s->sentinel->registers; // Prefetching NULL is slow.
   s->next_age = 1;
   start_with_root(s, root);
   return make_room(vm);
@@ -195,7 +196,9 @@ void mt_scheduler_start_frame(mt_vm *vm) {
   merge_woken(s);
 }
 
-void mt_scheduler_end_frame(Scheduler *s) {
+void mt_scheduler_end_frame(mt_vm *vm) {
+  Scheduler *s = &vm->scheduler;
+  if (vm->timers.unfiled) mt_timers_file(vm);
   s->cursor = s->kept;
   set_ready_end(s, s->kept);
 }

@@ -63,7 +63,7 @@ void mt_scheduler_start_frame(mt_vm *vm);
 Task *mt_scheduler_next(mt_vm *vm);
 
 // Until the next frame starts, the whole array has yielded already, and there is no gap.
-void mt_scheduler_end_frame(Scheduler *scheduler);
+void mt_scheduler_end_frame(mt_vm *vm);
 
 // Whether any task may be ready for the next frame.
 static inline bool scheduler_has_entries(const Scheduler *scheduler) {

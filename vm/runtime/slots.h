@@ -44,7 +44,7 @@ typedef struct Slot {
   uint16_t a, b, c;
   union {
     uint16_t jump_cost; // 0 unless it goes backward
-    bool gives_handle;  // of a spawn: whether anything reads its result
+    bool is_result_read;  // of a spawn or a join
   };
   union {
     int32_t jump; // in bytes

@@ -22,7 +22,7 @@ Value mt_spawn_child(mt_vm *vm, Task *task) {
 
   // The handle comes first, since nothing can be undone once the task is in the scheduler.
   Handle *handle = NULL;
-  if (spawn->gives_handle) {
+  if (spawn->is_result_read) {
     handle = new_handle(heap, as_handle(parent));
     if (!handle) return NO_MEMORY;
   }

@@ -27,14 +27,14 @@ ALWAYS_INLINE bool spawn_quickly(mt_vm *vm, Handle *parent, Slot *spawn, Value *
   Heap *heap = &vm->heap;
   size_t size = child_size(spawn, base);
   if (UNLIKELY(size > MOST_REGISTERS_INSIDE || !scheduler_has_room(s) || needs_every_turn(vm) ||
-               (spawn->gives_handle && !pool_has(&heap->objects, sizeof(Handle)))))
+               (spawn->is_result_read && !pool_has(&heap->objects, sizeof(Handle)))))
     return false;
   Task *child = pool_take(&heap->tasks, record_size(size));
   if (UNLIKELY(!child)) return false;
   pass_arguments(init_task(heap, child, size), spawn, base);
   add_child(s, parent, child);
   append_ready(s, child);
-  if (spawn->gives_handle) {
+  if (spawn->is_result_read) {
     Handle *handle = init_handle(heap, pool_take(&heap->objects, sizeof(Handle)), parent);
     attach_handle(child, handle, STATUS_ALIVE);
     base[spawn->a] = tagged_value(TAG_OTHER, handle);

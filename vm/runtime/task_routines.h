@@ -18,7 +18,8 @@
   outcome = (operation);                                    \
   fuel = vm->budget.fuel;                                   \
   if (is_same(outcome, SWITCH_TASK)) { RUN_NEXT_TASK(); }   \
-  if (UNLIKELY(is_interruption(outcome))) goto interrupted
+  if (UNLIKELY(is_interruption(outcome))) goto interrupted; \
+  LOAD()
 
 // ---- Time
 
@@ -93,8 +94,8 @@
 
 #define SPAWN(parent)                                \
   REQUIRE(spawn_quickly(vm, parent, pc, base));      \
-  fuel -= COST_OF_SPAWN;                             \
-  pc += SPAWN_LENGTH - 1
+  pc += SPAWN_LENGTH - 1;                            \
+  PAY(COST_OF_SPAWN)
 #define DO_SPAWN                                                                 \
   REQUIRE_USUAL();                                                               \
   if (UNLIKELY(!task_is(task, TASK_HAS_HANDLE))) {                               \
@@ -108,7 +109,11 @@
 #define DO_FINISH REQUIRE(finish_quickly(vm, task, R(a))); RUN_NEXT_TASK()
 
 #define DO_JOIN                                                                  \
-  REQUIRE(untag(R(b), TAG_OTHER, &object) && object->kind == OBJECT_HANDLE);     \
+  if (!untag(R(b), TAG_OTHER, &object)) {                                        \
+    RESULT_OF(mt_wait_join(vm, task, R(b)), 0);                                  \
+    GO_TO(pc + 1);                                                               \
+  }                                                                              \
+  REQUIRE(object->kind == OBJECT_HANDLE);                                        \
   if (handle_is_alive((Handle *)object)) {                                       \
     REQUIRE(((Handle *)object)->task->age > task->age && can_pause(task));       \
     start_joining(task, (Handle *)object);                                       \
@@ -119,8 +124,8 @@
 
 #define DO_ENTER_DEFER enter_defer(task, &R(a))
 #define DO_LEAVE_DEFER leave_defer(task, &R(a))
-#define DO_RETURNING   PAUSE(mt_ending_return(vm, task, R(a)))
-#define DO_UNWIND      PAUSE(mt_ending_go_on(vm, task)); LOAD(); DISPATCH()
+#define DO_RETURNING   PAUSE(mt_ending_return(vm, task, R(a))); PAY(0)
+#define DO_UNWIND      PAUSE(mt_ending_go_on(vm, task)); DISPATCH()
 
 // clang-format on
 

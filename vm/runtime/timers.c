@@ -21,21 +21,46 @@ static inline Batch **slot_for(Wheel *wheel, int64_t frame) {
   return wheel_slot(wheel, level, SMALLER(slot_number(frame, level), last));
 }
 
-static void file_timer(Heap *heap, Wheel *wheel, Task *task) {
-  int64_t frame = task->wait == WAIT_FRAMES ? task->due : frame_of_tick(task->due);
-  if (frame <= wheel->now || !roster_add(heap, slot_for(wheel, frame), task, FIRST_TIMER_BATCH)) {
+// The frame in which a timer is due, if all steps are nominal.
+static inline int64_t timer_frame(const Task *task) {
+  if (task->wait == WAIT_FRAMES) return task->due;
+  return (int64_t)((uint64_t)(task->due + TICKS_PER_FRAME - 1 - FORGIVEN_TICKS) / TICKS_PER_FRAME);
+}
+
+static NEVER_INLINE void file_slowly(Heap *heap, Wheel *wheel, Task *task, int64_t frame) {
+  roster_dismiss(task);
+  if (frame <= wheel->now || !roster_add(heap, slot_for(wheel, frame), task, FIRST_TIMER_BATCH))
     link_push(&wheel->soon, &task->link);
+}
+
+ALWAYS_INLINE void file_timer(mt_vm *vm, Task *task) {
+  Wheel *wheel = task->wait == WAIT_FRAMES ? &vm->timers.frames : &vm->timers.seconds;
+  int64_t frame = timer_frame(task);
+  Batch **slot = wheel_slot(wheel, 0, frame);
+  if (LIKELY((uint64_t)(frame - wheel->now - 1) < WHEEL_SLOTS - 1 && roster_has_room(*slot))) {
+    roster_add_within(slot, task);
+  } else {
+    file_slowly(&vm->heap, wheel, task, frame);
   }
 }
 
-void mt_timers_add(mt_vm *vm, Task *task) {
-  file_timer(&vm->heap, task->wait == WAIT_FRAMES ? &vm->timers.frames : &vm->timers.seconds, task);
+void mt_timers_add(mt_vm *vm, Task *task) { file_timer(vm, task); }
+
+void mt_timers_file(mt_vm *vm) {
+  Batch *batch = vm->timers.unfiled;
+  if (!batch) {
+    mt_roster_grow(&vm->heap, &vm->timers.unfiled, LARGEST_BATCH);
+    return;
+  }
+  for (Task **task = batch->tasks, **end = task + batch->count; task < end; task++)
+    file_timer(vm, *task);
+  batch->count = 0;
 }
 
 // Wakes a task that has left the wheel if it is due, and otherwise files it again.
 ALWAYS_INLINE void wake_or_file(mt_vm *vm, Wheel *wheel, Task *task) {
   if (UNLIKELY(task->due > wheel->latest_due)) {
-    file_timer(&vm->heap, wheel, task);
+    mt_timers_add(vm, task);
     return;
   }
   task_clear(task, TASK_BLOCKED | TASK_WOKEN);
@@ -82,7 +107,6 @@ static void advance_wheel(mt_vm *vm, Wheel *wheel, int64_t now, int64_t latest_d
   int64_t before = wheel->now;
   wheel->now = now;
   wheel->latest_due = latest_due;
-  wheel->reach = (uint64_t)LARGER(SMALLER(WHEEL_SLOTS - 1, LAST_FRAME - now - 2), 0);
   if (wheel->soon) empty_soon(vm, wheel);
   for (int level = 0; level < wheel->levels; level++) {
     int64_t first = slot_number(before, level) + 1;
@@ -113,6 +137,8 @@ void mt_timers_restart(mt_vm *vm) {
 
 void mt_timers_advance(mt_vm *vm) {
   const Clock *clock = &vm->clock;
+  int64_t left = LAST_FRAME - LARGER(clock->frame, frames_covering(clock->now)) - 2;
+  vm->timers.quick_frames = (uint64_t)LARGER(SMALLER(left, LONGEST_QUICK_SLEEP), 0);
   advance_wheel(vm, &vm->timers.frames, clock->frame, clock->frame);
   advance_wheel(vm, &vm->timers.seconds, frames_covering(clock->now), clock->now + FORGIVEN_TICKS);
 }

@@ -7,7 +7,7 @@
 #include "runtime/roster.h"
 #include "runtime/scheduler.h"
 
-enum { FIRST_TIMER_BATCH = 14 };
+enum { FIRST_TIMER_BATCH = 14, LONGEST_QUICK_SLEEP = 1 << 29 };
 enum { WHEEL_LEVELS = 3, WHEEL_LEVEL_BITS = 8, WHEEL_SLOTS = 2 << WHEEL_LEVEL_BITS };
 
 // A slot of level 0 is a frame, and one of each further level is 256 of the level below. A level
@@ -15,7 +15,6 @@ enum { WHEEL_LEVELS = 3, WHEEL_LEVEL_BITS = 8, WHEEL_SLOTS = 2 << WHEEL_LEVEL_BI
 typedef struct {
   int64_t now; // every slot up to this frame has been emptied
   int64_t latest_due; // a task's `due` has come if it is no later than this
-  uint64_t reach;     // how many frames after `now` are in the first level, and before the clock stops
   int levels;  // how many have been used
   Link *soon;  // looked at in every frame: those nearly due, and any that found no memory
   Batch *slots[WHEEL_LEVELS][WHEEL_SLOTS];
@@ -23,6 +22,10 @@ typedef struct {
 
 // Steps may vary in length, so frames and seconds are two different orders.
 typedef struct {
+  // A roster of one batch: tasks that have just gone to sleep. Finding a task's slot is a long
+  // chain of loads, which the processor can overlap only if they are done together.
+  Batch *unfiled;
+  uint64_t quick_frames; // A sleep shorter than this is sure to end before the clock stops.
   Wheel frames, seconds;
 } Timers;
 
@@ -50,26 +53,20 @@ static inline int64_t frames_covering(int64_t ticks) {
   return (ticks + TICKS_PER_FRAME - 1) / TICKS_PER_FRAME;
 }
 
-// The frame in which a sleep until this tick ends, if all steps are nominal.
-static inline int64_t frame_of_tick(int64_t tick) {
-  return (int64_t)((uint64_t)(tick + (TICKS_PER_FRAME - 1 - FORGIVEN_TICKS)) / TICKS_PER_FRAME);
-}
-
 // Forgets every timer, and starts again from the clock as it now is.
 void mt_timers_restart(mt_vm *vm);
 
 // The task has a timer. It leaves by `stop_waiting`.
 void mt_timers_add(mt_vm *vm, Task *task);
 
-// The usual case of a sleep: one that ends within the first level, in a slot that has room. Gives
-// false, having done nothing, in any other.
-ALWAYS_INLINE bool timers_add_quickly(Wheel *wheel, Task *task, Wait wait, int64_t due,
-                                      int64_t frame) {
-  Batch **slot = &wheel->slots[0][(uint64_t)frame % WHEEL_SLOTS];
-  if (UNLIKELY((uint64_t)(frame - wheel->now - 1) >= wheel->reach || !roster_has_room(*slot)))
-    return false;
+// Files those that are unfiled, and makes room for more if it can.
+void mt_timers_file(mt_vm *vm);
+
+// Puts the running task to sleep. Gives false, having done nothing, if there is no room.
+ALWAYS_INLINE bool timers_add_quickly(Timers *timers, Task *task, Wait wait, int64_t due) {
+  if (UNLIKELY(!roster_has_room(timers->unfiled))) return false;
   task->due = due;
-  roster_add_within(slot, task);
+  roster_add_within(&timers->unfiled, task);
   block(task, wait);
   return true;
 }

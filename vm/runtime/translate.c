@@ -72,9 +72,9 @@ void mt_translate(const mt_vm *vm, Function *function, const Code *code) {
   for (uint32_t i = 0; i < function->length; i++) {
     Slot *slot = &function->slots[i];
     translate_instruction(function->program, &code->instructions.items[i], i, slot);
-    if (mt_opcodes[code->instructions.items[i].op].flow == FLOW_SPAWN) {
-      slot->gives_handle = is_live(function->liveness, i + SPAWN_LENGTH, slot->a);
-    }
+    bool is_spawn = mt_opcodes[slot_opcode(slot)].flow == FLOW_SPAWN;
+    if (is_spawn || slot->plain == RUN_JOIN)
+      slot->is_result_read = is_live(function->liveness, i + (is_spawn ? SPAWN_LENGTH : 1), slot->a);
     slot->routine = routine_address(vm, mt_needs_probe(vm, slot) ? RUN_PROBE : slot->plain);
   }
 }

@@ -75,10 +75,16 @@ static inline Value number_value(double number) {
   return LIKELY(number == number) ? real_value(number) : NAN_VALUE;
 }
 
-// A whole number from 0 up to 2^63 as an integer. Any other value gives 2^63 or more.
+// Gives false unless the number is whole, not negative and below `limit`, which is at most 2^63.
+ALWAYS_INLINE bool whole_below(double number, uint64_t limit, uint64_t *whole) {
+  *whole = (uint64_t)whole_part(number);
+  return LIKELY(*whole < limit) && LIKELY(!islessgreater((double)(int64_t)*whole, number));
+}
+
+// A whole number from 0 up to 2^63 as an integer. Any other value gives UINT64_MAX.
 static inline uint64_t as_index(Value value) {
-  int64_t whole = whole_part(as_number(value));
-  return UNLIKELY(islessgreater((double)whole, as_number(value))) ? UINT64_MAX : (uint64_t)whole;
+  uint64_t whole;
+  return whole_below(as_number(value), UINT64_C(1) << 63, &whole) ? whole : UINT64_MAX;
 }
 
 static inline bool is_int32(double number) {

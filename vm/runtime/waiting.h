@@ -25,18 +25,16 @@ Value mt_wait_seconds(mt_vm *vm, Task *task, Value seconds);
 // The usual cases of those, for a task that is not TASK_UNUSUAL. They leave its `pc` alone, and give
 // false, having done nothing, in any other case.
 ALWAYS_INLINE bool sleep_frames_quickly(mt_vm *vm, Task *task, double frames) {
-  Wheel *wheel = &vm->timers.frames;
-  int64_t whole = whole_part(frames);
-  int64_t due = (int64_t)((uint64_t)wheel->now + (uint64_t)whole);
-  return LIKELY(!islessgreater((double)whole, frames)) &&
-         timers_add_quickly(wheel, task, WAIT_FRAMES, due, due);
+  uint64_t whole;
+  return whole_below(frames, vm->timers.quick_frames, &whole) && LIKELY(whole > 0) &&
+         timers_add_quickly(&vm->timers, task, WAIT_FRAMES, vm->clock.frame + (int64_t)whole);
 }
 
 ALWAYS_INLINE bool sleep_seconds_quickly(mt_vm *vm, Task *task, double seconds) {
   double frames = seconds * vm->clock.rate;
-  if (UNLIKELY(!(frames > 0 && frames < WHEEL_SLOTS))) return false;
-  int64_t due = ticks_in(frames, FORGIVEN_FRAMES) + sleep_start(task, &vm->clock);
-  return timers_add_quickly(&vm->timers.seconds, task, WAIT_SECONDS, due, frame_of_tick(due));
+  if (UNLIKELY(!(frames > 0 && frames < (double)(int64_t)vm->timers.quick_frames))) return false;
+  int64_t due = sleep_start(task, &vm->clock) + ticks_in(frames, FORGIVEN_FRAMES);
+  return timers_add_quickly(&vm->timers, task, WAIT_SECONDS, LARGER(due, vm->clock.now));
 }
 
 // `yield v`.
@@ -56,7 +54,12 @@ static inline void start_joining(Task *task, Handle *joined) {
 Value mt_wait_join(mt_vm *vm, Task *task, Value joined);
 
 // An empty watch, or NULL.
-Watch *mt_watch_new(Heap *heap, Task *waiter, uint32_t capacity);
+static inline Watch *new_watch(Heap *heap, Task *waiter, uint32_t capacity) {
+  if ((uint64_t)capacity * sizeof(Watched) > INT32_MAX) return NULL;
+  Watch *watch = new_object(heap, sizeof(Watch) + capacity * sizeof(Watched), OBJECT_WATCH, 0, 0);
+  if (watch) *watch = (Watch){watch->header, .waiter = waiter};
+  return watch;
+}
 
 // Gives whether the watch will hear of the task's end.
 static inline bool watch_add(Watch *watch, Handle *handle, bool is_waiting) {
