@@ -57,8 +57,12 @@ static inline void stop_waiting(Heap *heap, Task *task) {
 // Gives the next older one.
 Batch *mt_batch_free(Heap *heap, Batch *batch);
 
-static inline void prefetch_batch(const Batch *batch) {
-  for (uint32_t i = 0; i < batch->count; i++) prefetch_waiter(batch->tasks[i]);
+// Each record, from its enrolment to this offset, which is at most a cache line further on.
+ALWAYS_INLINE void prefetch_batch(const Batch *batch, size_t up_to) {
+  for (uint32_t i = 0; batch && i < batch->count; i++) {
+    PREFETCH(&batch->tasks[i]->enrolment.place);
+    PREFETCH((char *)batch->tasks[i] + up_to);
+  }
 }
 
 #endif

@@ -4,12 +4,12 @@
 #include "runtime/ending.h"
 #include "runtime/vm.h"
 
-// The ready array has this much room past its end: for the sentinels, and for prefetching.
+// The ready array has this much room past its end: for the sentinels.
 enum { READY_PADDING = READY_LOOKAHEAD + 2 };
 
 static void set_ready_end(Scheduler *s, Task **end) {
   s->end = end;
-  for (int i = 0; i < SENTINEL_COUNT; i++) end[i] = s->sentinel;
+  for (int i = 0; i <= READY_LOOKAHEAD; i++) end[i] = s->sentinel;
 }
 
 bool mt_scheduler_reserve(mt_vm *vm, size_t size) {
@@ -21,7 +21,8 @@ bool mt_scheduler_reserve(mt_vm *vm, size_t size) {
   s->kept = s->ready.items + kept;
   s->cursor = s->ready.items + cursor;
   s->end = s->ready.items + end;
-  if (!LIST_RESERVE(&vm->memory, &s->woken, (size_t)s->ready.capacity)) return false;
+  // Sorting is faster with some to spare.
+  if (!LIST_RESERVE(&vm->memory, &s->woken, (size_t)s->ready.capacity + s->ready.capacity / 16)) return false;
   s->room = s->ready.capacity - READY_PADDING;
   return true;
 }
@@ -137,7 +138,7 @@ void mt_scheduler_adopt(mt_vm *vm, Task *youngest) {
 // it looks at few of them.
 static size_t count_older(Task *const *ready, size_t count, uint64_t age) {
   size_t older = 0;
-  size_t stride = SENTINEL_COUNT - 1;
+  size_t stride = READY_NEAR;
   for (; older + stride <= count && ready[older + stride - 1]->age < age; stride *= 2)
     older += stride;
   for (stride /= 2; stride > 0; stride /= 2) {
@@ -162,7 +163,7 @@ static void merge_woken(Scheduler *s) {
   Task **to = s->cursor -= count;
   for (const Woken *woken = first + count; woken-- > first; *to++ = woken->task) {
     if ((*from)->age > woken->age) continue;
-    if (from[SENTINEL_COUNT - 1]->age < woken->age) {
+    if (from[READY_NEAR]->age < woken->age) {
       size_t older = count_older(from, (size_t)(s->end - from), woken->age);
       memmove(to, from, older * sizeof *from);
       to += older;

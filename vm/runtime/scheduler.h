@@ -22,8 +22,9 @@
 #include "runtime/task.h"
 #include "runtime/woken.h"
 
-// How far ahead of the cursor records are prefetched, and how far they may be read.
-enum { READY_LOOKAHEAD = 8, SENTINEL_COUNT = 5 };
+// Records are prefetched this far ahead of the cursor, and as many sentinels follow the end. Those
+// that are near can be read without waiting for memory.
+enum { READY_LOOKAHEAD = 24, READY_NEAR = 4 };
 
 typedef struct {
   Task **cursor, **kept, **end;
@@ -73,7 +74,7 @@ static inline bool scheduler_has_entries(const Scheduler *scheduler) {
 // A task's record has been fetched by now, so its stack can be, in case that lies elsewhere.
 ALWAYS_INLINE void prefetch_ready(Task *const *cursor) {
   prefetch_task(cursor[READY_LOOKAHEAD]);
-  PREFETCH(cursor[SENTINEL_COUNT - 1]->base);
+  PREFETCH(cursor[READY_NEAR]->base);
 }
 
 // Whether no younger task has yielded in this frame, nor this one.
@@ -100,7 +101,7 @@ static inline void count_task(Scheduler *s) {
 static inline void append_ready(Scheduler *s, Task *youngest) {
   Task **end = s->end;
   end[0] = youngest;
-  end[SENTINEL_COUNT] = s->sentinel;
+  end[READY_LOOKAHEAD + 1] = s->sentinel;
   s->end = end + 1;
 }
 
@@ -145,7 +146,7 @@ ALWAYS_INLINE void enter_woken(Scheduler *s, Task *task) {
   Task **place = s->cursor;
   uint64_t age = task->age;
   if (LIKELY(place > s->kept + 1 &&
-             (LIKELY(age < (*place)->age) || age < place[SENTINEL_COUNT - 1]->age))) {
+             (LIKELY(age < (*place)->age) || age < place[READY_NEAR]->age))) {
     s->cursor = place - 1;
     for (; UNLIKELY((*place)->age < age); place++) place[-1] = *place;
     place[-1] = task;

@@ -66,12 +66,12 @@ struct Task {
 
   // From here on is all that a plain turn touches.
   uint64_t age;
-  Slot *pc;    // the next instruction to run
-  Value *base; // register 0 of the innermost call
   uint16_t flags;
   uint8_t wait;       // a Wait
   uint8_t status;     // a Status
   uint32_t stack_end; // the low half of the address, which is enough to compare with
+  Slot *pc;           // the next instruction to run
+  Value *base;        // register 0 of the innermost call
 
   // The stack. A call's registers follow the caller's, and the one just below them holds the return
   // address. At the bottom is the code after the spawn. Once spilled, these point to the stack.
@@ -90,11 +90,6 @@ static inline void task_clear(Task *task, int flags) { task->flags &= (uint16_t)
 ALWAYS_INLINE void prefetch_task(const Task *task) {
   PREFETCH((void *)((uintptr_t)task + offsetof(Task, age)));
   PREFETCH((void *)((uintptr_t)task + offsetof(Task, age) + 64));
-}
-
-ALWAYS_INLINE void prefetch_waiter(const Task *task) {
-  PREFETCH(&task->link.back);
-  PREFETCH(&task->registers[1]);
 }
 
 static inline Task *linked_task(Link *link) { return OWNER_OF(link, Task, link); }

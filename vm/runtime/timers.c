@@ -71,8 +71,9 @@ ALWAYS_INLINE void wake_or_file(mt_vm *vm, Wheel *wheel, Task *task) {
 static void empty_slot(mt_vm *vm, Wheel *wheel, Batch **slot) {
   Batch *batch = *slot;
   *slot = NULL;
+  prefetch_batch(batch, offsetof(Task, flags));
   for (; batch; batch = mt_batch_free(&vm->heap, batch)) {
-    prefetch_batch(batch);
+    prefetch_batch(batch->older, offsetof(Task, flags));
     for (Task **place = batch->tasks + batch->count; place-- > batch->tasks;) {
       roster_dismiss(*place);
       wake_or_file(vm, wheel, *place);

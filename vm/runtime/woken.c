@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-enum { FEW_ENOUGH_TO_INSERT = 12, ENOUGH_FOR_RADIX = 96, MOST_DIGIT_BITS = 10 };
+enum { FEW_ENOUGH_TO_INSERT = 12, ENOUGH_FOR_RADIX = 32, MOST_DIGIT_BITS = 10, MOST_PASSES = 4 };
 
 static void swap_woken(Woken *a, Woken *b) {
   Woken held = *a;
@@ -19,52 +19,81 @@ static void insertion_sort(Woken *items, size_t count) {
   }
 }
 
-// Ages all differ. The partition has no branch to mispredict, and only the smaller side recurses.
-static void quicksort(Woken *items, size_t count) {
+static int bit_length(uint64_t number) {
+  int bits = 0;
+  for (; number > 0; number >>= 1) bits++;
+  return bits;
+}
+
+// Moves the items in order of one digit of their distance from `youngest`.
+static NEVER_INLINE void radix_pass(const Woken *from, Woken *to, size_t count, uint64_t youngest, int shift,
+                       int digit_bits) {
+  uint32_t mask = (1U << digit_bits) - 1;
+  uint32_t starts[1 << MOST_DIGIT_BITS];
+  memset(starts, 0, (mask + 1) * sizeof *starts);
+  for (size_t i = 0; i < count; i++) starts[(youngest - from[i].age) >> shift & mask]++;
+  for (uint32_t digit = 0, total = 0; digit <= mask; digit++) {
+    uint32_t alike = starts[digit];
+    starts[digit] = total;
+    total += alike;
+  }
+  for (size_t i = 0; i < count; i++)
+    to[starts[(youngest - from[i].age) >> shift & mask]++] = from[i];
+}
+
+// Gives false, having done nothing, if the ages are too far apart for so few.
+static bool radix_sort(Woken *items, size_t count, Woken *spare) {
+  uint64_t oldest = UINT64_MAX;
+  uint64_t youngest = 0;
+  for (size_t i = 0; i < count; i++) {
+    oldest = SMALLER(oldest, items[i].age);
+    youngest = LARGER(youngest, items[i].age);
+  }
+  int bits = bit_length(youngest - oldest);
+  int widest = SMALLER(bit_length(count), MOST_DIGIT_BITS);
+  if (bits > widest * MOST_PASSES) return false;
+  int passes = (bits + widest - 1) / widest;
+  int digit_bits = (bits + passes - 1) / passes;
+  Woken *places[] = {items, spare};
+  for (int i = 0; i < passes; i++)
+    radix_pass(places[i % 2], places[1 - i % 2], count, youngest, i * digit_bits, digit_bits);
+  if (passes % 2 == 1) memcpy(items, spare, count * sizeof *items);
+  return true;
+}
+
+// Gives where the pivot ends up, with the younger before it. There is no branch to mispredict.
+static size_t partition(Woken *items, size_t count) {
+  swap_woken(&items[(hash_word((uintptr_t)items, count) >> 32) * count >> 32], &items[count - 1]);
+  uint64_t pivot = items[count - 1].age;
+  size_t younger = 0;
+  for (size_t i = 0; i < count - 1; i++) {
+    bool is_younger = items[i].age > pivot;
+    swap_woken(&items[i], &items[younger]);
+    younger += is_younger;
+  }
+  swap_woken(&items[younger], &items[count - 1]);
+  return younger;
+}
+
+// A quicksort, until a part suits one of the other two. Ages all differ, and only the smaller side
+// recurses.
+static void sort_part(const WokenList *woken, Woken *items, size_t count) {
   while (count > FEW_ENOUGH_TO_INSERT) {
-    swap_woken(&items[(hash_word((uintptr_t)items, count) >> 32) * count >> 32], &items[count - 1]);
-    uint64_t pivot = items[count - 1].age;
-    size_t younger = 0;
-    for (size_t i = 0; i < count - 1; i++) {
-      bool is_younger = items[i].age > pivot;
-      swap_woken(&items[i], &items[younger]);
-      younger += is_younger;
-    }
-    swap_woken(&items[younger], &items[count - 1]);
+    if (count >= ENOUGH_FOR_RADIX && count <= woken->capacity - woken->count &&
+        radix_sort(items, count, woken->items + woken->count))
+      return;
+    size_t younger = partition(items, count);
     size_t older = count - younger - 1;
     if (younger < older) {
-      quicksort(items, younger);
+      sort_part(woken, items, younger);
       items += younger + 1;
       count = older;
     } else {
-      quicksort(items + younger + 1, older);
+      sort_part(woken, items + younger + 1, older);
       count = younger;
     }
   }
   insertion_sort(items, count);
-}
-
-// Least significant digit first, on the ages' distance from `youngest`.
-static void radix_sort(Woken *items, Woken *spare, size_t count, uint64_t youngest, int bits) {
-  // An even number of passes leaves the result where it started.
-  int passes = bits <= 2 * MOST_DIGIT_BITS ? 2 : 4;
-  int digit_bits = (bits + passes - 1) / passes;
-  uint32_t mask = (1U << digit_bits) - 1;
-  uint32_t starts[1 << MOST_DIGIT_BITS];
-  for (int shift = 0; passes-- > 0; shift += digit_bits) {
-    memset(starts, 0, (mask + 1) * sizeof *starts);
-    for (size_t i = 0; i < count; i++) starts[(youngest - items[i].age) >> shift & mask]++;
-    for (uint32_t digit = 0, total = 0; digit <= mask; digit++) {
-      uint32_t alike = starts[digit];
-      starts[digit] = total;
-      total += alike;
-    }
-    for (size_t i = 0; i < count; i++)
-      spare[starts[(youngest - items[i].age) >> shift & mask]++] = items[i];
-    Woken *sorted = spare;
-    spare = items;
-    items = sorted;
-  }
 }
 
 void mt_woken_sort(WokenList *woken) {
@@ -72,22 +101,7 @@ void mt_woken_sort(WokenList *woken) {
   size_t count = woken->count - woken->heap_count;
   size_t in_order = 1;
   while (in_order < count && items[in_order - 1].age > items[in_order].age) in_order++;
-  if (in_order >= count) return;
-
-  uint64_t oldest = UINT64_MAX;
-  uint64_t youngest = 0;
-  for (size_t i = 0; i < count; i++) {
-    oldest = SMALLER(oldest, items[i].age);
-    youngest = LARGER(youngest, items[i].age);
-  }
-  int bits = 1;
-  while (bits < 64 && (youngest - oldest) >> bits != 0) bits++;
-  if (count >= ENOUGH_FOR_RADIX && count <= woken->capacity - woken->count &&
-      bits <= 4 * MOST_DIGIT_BITS) {
-    radix_sort(items, items + count, count, youngest, bits);
-  } else {
-    quicksort(items, count);
-  }
+  if (in_order < count) sort_part(woken, items, count);
 }
 
 static void sift_up(Woken *items, size_t at, Woken held) {
