@@ -51,31 +51,12 @@ Value mt_set_index(mt_vm *vm, Value container, Value key, Value item) {
   return NIL;
 }
 
-static Value next_entry(Value *state, Value *key, Value *item) {
+bool mt_next_in_map(const Slot *slot, Value *base, Value *state) {
   const MapEntry *entry = mt_map_next(as_map(state[1]), state[0].bits);
-  if (!entry) return FALSE_VALUE;
-  state[0].bits = (entry->serial + 1) & MOST_TURNS;
-  *key = entry->key;
-  *item = entry->item;
-  return TRUE_VALUE;
-}
-
-Value mt_next_pair(mt_vm *vm, Value *state, Value *key, Value *item) {
-  Value container = state[1];
-  if (is_map(container)) return next_entry(state, key, item);
-  if (!is_array(container) && !is_string(container)) {
-    const char *hint = is_number(container) ? "; to count, write `for i in 0..n`" : "";
-    return mt_fail(vm, "`for` needs an array, a map or a string, not %v%s", container, hint);
-  }
-  uint64_t at = state[0].bits;
-  if (at >= (is_array(container) ? as_object(container)->count : as_string(container)->length)) {
-    return FALSE_VALUE;
-  }
-  *key = real_value((double)at);
-  *item = mt_get_index(vm, container, *key);
-  if (is_interruption(*item)) return *item;
-  state[0].bits++;
-  return TRUE_VALUE;
+  if (entry) state[0].bits = (entry->serial + 1) & MOST_TURNS;
+  base[slot->a] = entry ? entry->key : NIL;
+  if (slot->plain == RUN_PAIR_NEXT) base[slot->b] = entry ? entry->item : NIL;
+  return entry;
 }
 
 static Text member_name(const mt_vm *vm, uint32_t id) {

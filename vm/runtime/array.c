@@ -17,16 +17,20 @@ void mt_array_release(Heap *heap, Array *array) {
   free_block(heap, item_block(array), item_block_size(array));
 }
 
-Array *mt_array_new(Heap *heap, size_t capacity) {
+ALWAYS_INLINE Array *new_array(Heap *heap, size_t capacity) {
   uint32_t inside = capacity <= MOST_ITEMS_INSIDE ? (uint32_t)capacity : 0;
   Array *array = new_object(heap, sizeof(Array) + inside * sizeof(Value), OBJECT_ARRAY, inside, 0);
   if (!array) return NULL;
-  *array = (Array){array->header, inside ? (Value *)(array + 1) : NULL, inside, 0};
-  return array_reserve(heap, array, capacity) ? array : NULL;
+  array->items = inside ? (Value *)(array + 1) : NULL;
+  array->capacity = inside;
+  array->front = 0;
+  return capacity == inside || mt_array_grow(heap, array, capacity) ? array : NULL;
 }
 
+Array *mt_array_new(Heap *heap, size_t capacity) { return new_array(heap, capacity); }
+
 Value mt_array_of(Heap *heap, const Value *items, size_t count) {
-  Array *array = mt_array_new(heap, count);
+  Array *array = new_array(heap, count);
   if (!array) return NO_MEMORY;
   for (size_t i = 0; i < count; i++) array->items[i] = items[i];
   array->header.count = (uint32_t)count;

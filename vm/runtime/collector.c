@@ -35,6 +35,11 @@ void mt_heap_shade(Heap *heap, Object *object) {
   }
 }
 
+void mt_heap_overwrite_while_marking(Heap *heap, Value *place, Value value) {
+  shade_value(heap, *place);
+  *place = value;
+}
+
 static void shade_values(Heap *heap, const Value *values, size_t count) {
   for (size_t i = 0; i < count; i++) shade_value(heap, values[i]);
 }
@@ -249,6 +254,11 @@ static int64_t mark(mt_vm *vm, int64_t work) {
 
 // ---- Sweeping
 
+// A small array's items are inside it.
+static inline bool owns_memory(const Object *object) {
+  return object->kind > OBJECT_ARRAY || (object->kind == OBJECT_ARRAY && object->shape == 0);
+}
+
 static void release_object(Heap *heap, Object *object) {
   switch (object->kind) {
   case OBJECT_ARRAY:
@@ -266,13 +276,15 @@ static void release_object(Heap *heap, Object *object) {
 static void sweep_page(Heap *heap, Page *page) {
   uint8_t unmarked = heap->color ^ 3; // A free block has no color.
   uint32_t freed = 0;
+  FreeBlock *free_blocks = page->free;
   EACH_BLOCK(block, page) {
     Object *object = (Object *)(void *)block;
     if (object->color != unmarked) continue;
-    if (object->kind >= OBJECT_ARRAY) release_object(heap, object);
-    page_give(page, object);
+    if (UNLIKELY(owns_memory(object))) release_object(heap, object);
+    push_free(&free_blocks, object, page->block_size);
     freed++;
   }
+  page->free = free_blocks;
   if (freed > 0) mt_pool_settle(&heap->objects, page, freed);
 }
 
@@ -378,8 +390,7 @@ void mt_collector_free(Heap *heap) {
   pool_start_walk(&heap->objects);
   for (Page *page = pool_next_page(&heap->objects); page; page = pool_next_page(&heap->objects)) {
     EACH_BLOCK(block, page) {
-      if (((Object *)(void *)block)->kind >= OBJECT_ARRAY)
-        release_object(heap, (Object *)(void *)block);
+      if (owns_memory((Object *)(void *)block)) release_object(heap, (Object *)(void *)block);
     }
   }
   heap->color = 0;

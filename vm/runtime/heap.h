@@ -122,10 +122,14 @@ static inline void keep_all_for_cycle(Heap *heap, const Value *lost, size_t coun
   for (size_t i = 0; i < count; i++) shade_value(heap, lost[i]);
 }
 
+void mt_heap_overwrite_while_marking(Heap *heap, Value *place, Value value);
+
 static inline void overwrite(Heap *heap, Value *place, Value value) {
-  Value lost = *place;
-  *place = value;
-  keep_for_cycle(heap, lost);
+  if (UNLIKELY(heap->phase == COLLECTOR_MARKING)) {
+    mt_heap_overwrite_while_marking(heap, place, value);
+  } else {
+    *place = value;
+  }
 }
 
 #endif

@@ -8,6 +8,7 @@
 #include "runtime/map.h"
 #include "runtime/natives.h"
 #include "runtime/routines.h"
+#include "runtime/show.h"
 #include "runtime/spawning.h"
 #include "runtime/task_routines.h"
 #include "runtime/text.h"
@@ -157,11 +158,18 @@ unknown_method:
   REQUIRE(find_method(vm, R(b), pc, &R(a)));
   GO_TO(pc + 1);
 
+next_in_map:
+  REQUIRE(is_map(place[1]));
+  BRANCH(mt_next_in_map(pc, base, place))
+  GO_TO(pc + 1);
+
 call_field:
   CALL_FIELD();
 
 cache_missed:
-  REQUIRE(cache_own_field(vm, pc->plain == RUN_GET_FIELD ? R(b) : R(a), pc));
+  REQUIRE(cache_own_fields(vm, pc->plain == RUN_GET_FIELD ? R(b) : R(a), pc));
+  DISPATCH();
+
 unfused:
   DISPATCH_PLAIN();
 

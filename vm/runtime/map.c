@@ -53,11 +53,21 @@ ALWAYS_INLINE MapEntry *guess_entry(const Map *map, Value key) {
   return at < map->used && is_same(map->entries[at].key, key) ? &map->entries[at] : NULL;
 }
 
-ALWAYS_INLINE MapEntry *find_entry(const Heap *heap, const Map *map, Value key) {
-  MapEntry *entry = guess_entry(map, key);
-  if (entry) return entry;
+static NEVER_INLINE MapEntry *search_for_entry(const Heap *heap, const Map *map, Value key) {
   key = normal_key(key);
   return entry_at(map, find_place(map, key, key_hash(heap, key)));
+}
+
+// A string is often the very one that the map holds, in the first place that it could be.
+ALWAYS_INLINE MapEntry *guess_named_entry(const Map *map, Value key) {
+  if (map_length(map) == 0) return NULL;
+  uint32_t at = (map_index(map)[as_string(key)->hash & index_mask(map)] & index_mask(map)) - 1;
+  return at < map->used && is_same(map->entries[at].key, key) ? &map->entries[at] : NULL;
+}
+
+ALWAYS_INLINE MapEntry *find_entry(const Heap *heap, const Map *map, Value key) {
+  MapEntry *entry = is_string(key) ? guess_named_entry(map, key) : guess_entry(map, key);
+  return entry ? entry : search_for_entry(heap, map, key);
 }
 
 MapEntry *mt_map_find(const Heap *heap, const Map *map, Value key) {
@@ -130,6 +140,16 @@ bool mt_map_set(Heap *heap, Map *map, Value key, Value item) {
   key = normal_key(key);
   add_entry(map, (MapEntry){key, item, map->next_serial++}, key_hash(heap, key));
   return true;
+}
+
+Value mt_map_get_quickly(const Heap *heap, const Map *map, const Value *key) {
+  if (UNLIKELY(!is_quick_key(*key))) return UNSET;
+  const MapEntry *entry = find_entry(heap, map, *key);
+  return entry ? entry->item : NIL;
+}
+
+bool mt_map_set_quickly(Heap *heap, Map *map, const Value *key, Value item) {
+  return LIKELY(is_quick_key(*key) && heap->debt <= 0) && mt_map_set(heap, map, *key, item);
 }
 
 Value mt_map_remove(Heap *heap, Map *map, Value key) {

@@ -10,6 +10,11 @@ ALWAYS_INLINE bool is_map_key(Value key) {
   return !is_nil(key) && !is_same(key, NAN_VALUE) && !is_unset(key);
 }
 
+// A key that costs the budget nothing.
+ALWAYS_INLINE bool is_quick_key(Value key) {
+  return is_string(key) ? as_object(key)->count < LONG_STRING : is_map_key(key);
+}
+
 // Gives NULL if there is no memory.
 Map *mt_map_new(Heap *heap, size_t capacity);
 Map *mt_map_copy(Heap *heap, const Map *map);
@@ -23,6 +28,11 @@ Value mt_map_get(const Heap *heap, const Map *map, Value key);
 MapEntry *mt_map_find_text(const Heap *heap, const Map *map, Text key);
 
 bool mt_map_set(Heap *heap, Map *map, Value key, Value item);
+
+// For the interpreter: these two take any value. If it is no quick key, or anything else is amiss,
+// they do nothing and give UNSET and false.
+Value mt_map_get_quickly(const Heap *heap, const Map *map, const Value *key);
+bool mt_map_set_quickly(Heap *heap, Map *map, const Value *key, Value item);
 
 // Gives the item, or nil.
 Value mt_map_remove(Heap *heap, Map *map, Value key);

@@ -79,17 +79,22 @@ static Value bad_loop(mt_vm *vm, Opcode op, const Value *bounds) {
   return mt_fail(vm, "a range's step cannot be 0");
 }
 
-static Value next_in_container(mt_vm *vm, Task *task, bool wants_pair) {
+// The interpreter walks arrays and maps itself.
+static Value next_in_string(mt_vm *vm, Task *task, bool wants_pair) {
   const Slot *slot = task->pc;
   Value *state = &task->base[wants_pair ? slot->c : slot->b];
-  bool gives_keys = is_map(state[1]);
-  Value key = NIL;
-  Value item = NIL;
-  Value found = mt_next_pair(vm, state, &key, &item);
-  if (is_interruption(found)) return found;
-  task->base[slot->a] = wants_pair || gives_keys ? key : item;
-  if (wants_pair) task->base[slot->b] = item;
-  return branch(vm, task, is_truthy(found));
+  if (!is_string(state[1])) {
+    const char *hint = is_number(state[1]) ? "; to count, write `for i in 0..n`" : "";
+    return mt_fail(vm, "`for` needs an array, a map or a string, not %v%s", state[1], hint);
+  }
+  bool has_next = state[0].bits < as_string(state[1])->length;
+  uint32_t at = (uint32_t)state[0].bits;
+  Value character = has_next ? mt_string_slice(vm, as_string(state[1]), at, at + 1) : NIL;
+  if (is_interruption(character)) return character;
+  state[0].bits += has_next;
+  task->base[slot->a] = wants_pair && has_next ? real_value(at) : character;
+  if (wants_pair) task->base[slot->b] = character;
+  return branch(vm, task, has_next);
 }
 
 static Value append(mt_vm *vm, Value array, const Value *items, size_t count) {
@@ -182,7 +187,7 @@ Value mt_execute(mt_vm *vm, Task *task) {
   case OP_COUNT_START:
   case OP_RANGE_START: return bad_loop(vm, op, task->base + slot->b);
   case OP_EACH_NEXT:
-  case OP_PAIR_NEXT: return next_in_container(vm, task, op == OP_PAIR_NEXT);
+  case OP_PAIR_NEXT: return next_in_string(vm, task, op == OP_PAIR_NEXT);
   case OP_CALL:
   case OP_CALL_GLOBAL:
   case OP_CALL_FUNCTION:

@@ -80,26 +80,36 @@ ALWAYS_INLINE void set_field_number(Field field, double number) {
   if (field.kind == FIELD_DOUBLE) *(double *)field.address = number;
 }
 
-// A member of a script's own struct; or NULL.
-ALWAYS_INLINE const Member *own_member(const mt_vm *vm, Value value, uint32_t id) {
+// NULL unless the value is an instance of one of the script's own structs.
+ALWAYS_INLINE const StructType *own_struct(const mt_vm *vm, Value value) {
   Object *object;
   if (!untag(value, TAG_INSTANCE, &object) || object->kind != OBJECT_INSTANCE) return NULL;
-  return find_member(&vm->names.structs.items[object->shape], id);
+  return &vm->names.structs.items[object->shape];
 }
 
-// Makes a GET_FIELD or SET_FIELD hit its cache for this value, if it has the field.
-ALWAYS_INLINE bool cache_own_field(const mt_vm *vm, Value value, Slot *slot) {
-  const Member *member = own_member(vm, value, slot->c);
-  if (!member || member->method) return false;
-  slot->cache.shape = as_object(value)->shape;
-  slot->cache.field = member->field;
+// Makes a GET_FIELD or SET_FIELD hit its cache for this value, if it has the field. So that code
+// which serves many structs misses once and not at each field, it does so for the next few too.
+ALWAYS_INLINE bool cache_own_fields(const mt_vm *vm, Value value, Slot *first) {
+  enum { MOST_CACHED_AT_ONCE = 12 };
+  const StructType *type = own_struct(vm, value);
+  if (!type) return false;
+  uint16_t shape = as_object(value)->shape;
+  Slot *slot = first;
+  for (int i = 0; i < MOST_CACHED_AT_ONCE; i++, slot += slot->next_access) {
+    const Member *member = find_member(type, slot->c);
+    if (UNLIKELY(!member || member->method)) return slot != first;
+    slot->cache.shape = shape;
+    slot->cache.field = member->field;
+    if (slot->next_access == 0) break;
+  }
   return true;
 }
 
 // METHOD, for a receiver that is not known to have the method. Gives false, having done nothing, if
 // it needs `mt_get_method`.
 ALWAYS_INLINE bool find_method(const mt_vm *vm, Value receiver, Slot *slot, Value callee[2]) {
-  const Member *member = own_member(vm, receiver, slot->c);
+  const StructType *type = own_struct(vm, receiver);
+  const Member *member = type ? find_member(type, slot->c) : NULL;
   if (!member || (member->method && !member->method->is_current)) return false;
   callee[0] = member->method ? member->method->value : as_instance(receiver)->fields[member->field];
   callee[1] = member->method ? receiver : UNSET;
@@ -116,11 +126,6 @@ ALWAYS_INLINE bool find_array_item(Value array, double index, Value **item) {
   if (!untag(array, TAG_ARRAY, &object) || !whole_below(index, object->count, &at)) return false;
   *item = &((Array *)object)->items[at];
   return true;
-}
-
-// A map's key that costs the budget nothing.
-ALWAYS_INLINE bool is_quick_key(Value key) {
-  return is_string(key) ? as_object(key)->count < LONG_STRING : is_map_key(key);
 }
 
 // These give the result or an interruption.
@@ -156,7 +161,8 @@ static inline size_t closure_size(size_t captures) {
 
 ALWAYS_INLINE Value fill_instance(Heap *heap, Instance *instance, const Slot *slot,
                                   const Value *base) {
-  init_object(heap, instance, OBJECT_INSTANCE, slot->b, slot->d);
+  instance->header = slot->header;
+  instance->header.color = heap->color;
   copy_values(instance->fields, base + slot->c, slot->d);
   return tagged_value(TAG_INSTANCE, instance);
 }
@@ -228,8 +234,8 @@ ALWAYS_INLINE bool next_in_range(const Value *state, double *number) {
   return LIKELY(*number == *number);
 }
 
-// Gives the next key (or index) and item of any container: true, false or an interruption.
-Value mt_next_pair(mt_vm *vm, Value *state, Value *key, Value *item);
+// EACH_NEXT or PAIR_NEXT over a map. Gives whether there is another turn.
+bool mt_next_in_map(const Slot *slot, Value *base, Value *state);
 
 // ---- Calls
 

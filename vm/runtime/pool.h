@@ -61,14 +61,17 @@ static inline bool pool_has(const Pool *pool, size_t size) {
   return pool->classes[block_class(size)].free;
 }
 
-// Gives NULL if the size class needs `mt_pool_refill`.
-static inline void *pool_take(Pool *pool, size_t size) {
-  SizeClass *size_class = &pool->classes[block_class(size)];
-  FreeBlock *block = size_class->free;
+// These two give NULL if the size class needs `mt_pool_refill`.
+static inline void *pool_take_of_class(Pool *pool, size_t size_class) {
+  FreeBlock *block = pool->classes[size_class].free;
   if (UNLIKELY(!block)) return NULL;
-  size_class->free = block->next;
-  ASAN_UNPOISON_MEMORY_REGION(block, size);
+  pool->classes[size_class].free = block->next;
+  ASAN_UNPOISON_MEMORY_REGION(block, size_class * BLOCK_GRAIN);
   return block;
+}
+
+static inline void *pool_take(Pool *pool, size_t size) {
+  return pool_take_of_class(pool, block_class(size));
 }
 
 // Gives how many bytes it added: 0 if there is no memory.

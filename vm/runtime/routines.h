@@ -163,7 +163,7 @@
   JUMP_FROM(pc)
 #define DO_EACH_NEXT                         \
   place = &R(b);                             \
-  REQUIRE(untag(place[1], TAG_ARRAY, &object)); \
+  if (!untag(place[1], TAG_ARRAY, &object)) goto next_in_map; \
   if (LIKELY(place[0].bits < object->count)) { \
     R(a) = ((Array *)object)->items[place[0].bits++]; \
     JUMP_FROM(pc);                            \
@@ -171,7 +171,7 @@
   R(a) = NIL
 #define DO_PAIR_NEXT                         \
   place = &R(c);                             \
-  REQUIRE(untag(place[1], TAG_ARRAY, &object)); \
+  if (!untag(place[1], TAG_ARRAY, &object)) goto next_in_map; \
   if (next_turn(place, object->count, &number)) { \
     R(b) = ((Array *)object)->items[place[0].bits - 1]; \
     R(a) = real_value(number);               \
@@ -181,19 +181,20 @@
 
 // ---- Items and members
 
-#define GET_INDEX(container, key)                         \
-  if (LIKELY(find_array_item(container, NUMBER(key), &place))) {  \
-    R(a) = *place;                                        \
-  } else {                                                \
-    REQUIRE(is_map(container) && is_quick_key(key));      \
-    R(a) = mt_map_get(heap, as_map(container), key);      \
-  }
-#define SET_INDEX(container, key, item)                   \
-  if (LIKELY(find_array_item(container, NUMBER(key), &place))) {  \
-    overwrite(heap, place, item);                         \
-  } else {                                                \
-    REQUIRE(is_map(container) && is_quick_key(key) && heap->debt <= 0 && \
-            mt_map_set(heap, as_map(container), key, item)); \
+#define GET_INDEX(container, key)                                \
+  if (LIKELY(find_array_item(container, NUMBER(key), &place))) { \
+    outcome = *place;                                            \
+  } else {                                                       \
+    REQUIRE(is_map(container));                                  \
+    outcome = mt_map_get_quickly(heap, as_map(container), &(key)); \
+    REQUIRE(!is_unset(outcome));                                 \
+  }                                                              \
+  R(a) = outcome
+#define SET_INDEX(container, key, item)                          \
+  if (LIKELY(find_array_item(container, NUMBER(key), &place))) { \
+    overwrite(heap, place, item);                                \
+  } else {                                                       \
+    REQUIRE(is_map(container) && mt_map_set_quickly(heap, as_map(container), &(key), item)); \
   }
 
 #define DO_GET_INDEX   GET_INDEX(R(b), R(c))
@@ -228,17 +229,19 @@
 
 // ---- Making objects
 
-#define MAKE(size, fill)                                    \
-  REQUIRE((size) <= LARGEST_BLOCK);                         \
-  object = pool_take(&heap->objects, size);                 \
+#define MAKE_OF_CLASS(size_class, fill)                     \
+  REQUIRE((size_class) <= block_class(LARGEST_BLOCK));      \
+  object = pool_take_of_class(&heap->objects, size_class);  \
   REQUIRE(object);                                          \
   R(a) = (fill)
+#define MAKE(size, fill) MAKE_OF_CLASS(block_class(size), fill)
 
-#define DO_NEW     MAKE(instance_size(pc->d), fill_instance(heap, (Instance *)object, pc, base))
+#define DO_NEW     MAKE_OF_CLASS(pc->size_class, fill_instance(heap, (Instance *)object, pc, base))
 #define DO_CLOSURE MAKE(closure_size(pc->d), fill_closure(heap, (Closure *)object, pc, base))
 #define DO_CELL    MAKE(sizeof(Cell), fill_cell(heap, (Cell *)object, R(b)))
 #define DO_CELL_B  REQUIRE_SET(); MAKE(sizeof(Cell), fill_cell(heap, (Cell *)object, IN_MEMORY))
 #define DO_ARRAY   RESULT_OF(mt_array_of(heap, &R(b), pc->c), COST_OF_OBJECT)
+#define DO_FORMAT  RESULT_OF(mt_show_as_string(vm, &R(b), pc->c, text_of("")), 0)
 
 #define REQUIRE_CELL(value) REQUIRE(untag(value, TAG_OTHER, &object) && object->kind == OBJECT_CELL)
 #define DO_GET_CAPTURE R(a) = as_closure(R(b))->captures[pc->c]
@@ -345,7 +348,6 @@
 
 #define DO_APPEND        goto general
 #define DO_MAP           goto general
-#define DO_FORMAT        goto general
 #define DO_APPLY         goto general
 
 // clang-format on

@@ -177,6 +177,7 @@ static void merge_woken(Scheduler *s) {
 static NEVER_INLINE void place_woken(Scheduler *s) {
   enum { MOST_MOVES_EACH = 64 };
   WokenList *woken = &s->woken;
+  s->oldest_new = UINT64_MAX;
   mt_woken_sort(woken);
   uint64_t reach = (uint64_t)(woken->count - woken->heap_count) * MOST_MOVES_EACH;
   if (reach >= count_ahead(s) || s->cursor[reach]->age > woken->items[woken->heap_count].age) {
@@ -189,6 +190,7 @@ static NEVER_INLINE void place_woken(Scheduler *s) {
 void mt_scheduler_start_frame(mt_vm *vm) {
   Scheduler *s = &vm->scheduler;
   s->kept = s->cursor = s->ready.items;
+  s->oldest_new = UINT64_MAX;
   for (uint32_t i = 0; i < s->woken.count; i++) task_clear(s->woken.items[i].task, TASK_WOKEN);
   vm->budget.grants_left = 4 * s->live_count;
   mt_timers_advance(vm);
@@ -242,16 +244,15 @@ static inline Task *oldest_ready(mt_vm *vm) {
   Scheduler *s = &vm->scheduler;
   if ((s->urgent || vm->host.notices) && (next_urgent(vm) || s->floor)) return s->running;
   WokenList *woken = &s->woken;
-  if (woken->heap_count < woken->count) place_woken(s);
   Task *task = NULL;
   do {
-    bool takes_woken = woken->count > 0 && woken->items[0].age < (*s->cursor)->age;
+    if (s->oldest_new < SMALLER((*s->cursor)->age, oldest_in_heap(woken))) place_woken(s);
+    bool takes_woken = oldest_in_heap(woken) < (*s->cursor)->age;
     if (!takes_woken && s->cursor == s->end) return s->running = NULL;
     task = takes_woken ? mt_woken_take(woken) : *s->cursor++;
   } while (!claim_entry(vm, task));
   if (UNLIKELY(is_overdrawn(&vm->budget))) grant_turn(&vm->budget, task);
-  uint64_t oldest_woken = woken->count > 0 ? woken->items[0].age : UINT64_MAX;
-  s->unrivalled_below = needs_every_turn(vm) ? 0 : oldest_woken;
+  s->unrivalled_below = needs_every_turn(vm) ? 0 : SMALLER(s->oldest_new, oldest_in_heap(woken));
   return start_turn(vm, task);
 }
 

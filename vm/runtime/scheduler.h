@@ -9,8 +9,8 @@
 // stands. A new task is the youngest, and goes at the end. A task that is woken usually belongs at
 // the cursor or just after it, and takes a place from the gap.
 //
-// The woken list holds the others that wake, until they are merged into the array in bulk. A few
-// that belong far down a long array stay there, in a heap.
+// The woken list holds the others that wake. When the oldest of them is due, they are all sorted
+// and merged into the array, unless they are few and reach far down it: those go in a heap.
 //
 // The urgent stack holds tasks that are ending, and whoever waits for that. It goes first.
 //
@@ -30,6 +30,7 @@ typedef struct {
   Task **cursor, **kept, **end;
   // The task at the cursor need not give way to the other two places if it is older than this.
   uint64_t unrivalled_below;
+  uint64_t oldest_new; // No new entry of the woken list is older than this.
   LIST(Task *) ready; // its count is not used
   WokenList woken;
   Link *urgent;
@@ -152,7 +153,8 @@ ALWAYS_INLINE void enter_woken(Scheduler *s, Task *task) {
     place[-1] = task;
   } else {
     woken_add(&s->woken, task);
-    s->unrivalled_below = 0;
+    s->oldest_new = SMALLER(s->oldest_new, age);
+    s->unrivalled_below = SMALLER(s->unrivalled_below, age);
   }
 }
 

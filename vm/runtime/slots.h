@@ -44,6 +44,8 @@ typedef struct Slot {
   uint16_t a, b, c;
   union {
     uint16_t jump_cost; // 0 unless it goes backward
+    uint16_t next_access; // of a field: how far on the same struct is next used, or 0
+    uint16_t size_class; // of a new struct
     bool is_result_read;  // of a spawn or a join
   };
   union {
@@ -61,6 +63,7 @@ typedef struct Slot {
     Value *value; // the operand that is in memory
     Function *function;
     struct Native *native;
+    Object header; // of a new struct, but for its color
   };
 } Slot;
 

@@ -1,6 +1,6 @@
 #include "runtime/translate.h"
 
-#include "runtime/vm.h"
+#include "runtime/operations.h"
 
 #define ROUTINE_MEANINGS(name, flow, a, b, c, d)                                            \
   [RUN_##name] = {OP_##name, -1},                                                           \
@@ -55,9 +55,46 @@ static void translate_instruction(const Program *program, const Instruction *ins
     default: *places[i] = (uint16_t)operand;
     }
   }
-  if (is_call((Opcode)instruction->op)) slot->frame_offset = (slot->a + 1U) * sizeof(Value);
   slot->plain = routine & 0xff;
   slot->position = position & 0xffffff;
+}
+
+// The register whose field an instruction uses; or MAX_REGISTERS.
+static uint32_t receiver_of(const Instruction *instruction) {
+  return instruction->op == OP_GET_FIELD   ? instruction->operands[1]
+         : instruction->op == OP_SET_FIELD ? instruction->operands[0]
+                                           : MAX_REGISTERS;
+}
+
+// This is only a guess at what is worth caching, so it need not follow jumps.
+static uint16_t distance_to_next_access(const Instruction *access, uint32_t left) {
+  enum { FARTHEST = 12 };
+  uint32_t receiver = receiver_of(access);
+  for (uint32_t distance = 1; distance < SMALLER(left, FARTHEST); distance++, access++) {
+    const OpcodeInfo *info = &mt_opcodes[access->op];
+    bool is_replaced = (info->operands[0] == OPERAND_OUT || is_call((Opcode)access->op)) &&
+                       access->operands[0] == receiver;
+    if (is_replaced || (access->op >= OP_YIELD && access->op <= OP_WAIT)) break;
+    if (receiver_of(access + 1) == receiver) return (uint16_t)distance;
+  }
+  return 0;
+}
+
+// What the slot's routine would otherwise have to work out each time.
+static void add_notes(const Function *function, const Instruction *instruction, Slot *slot) {
+  Opcode op = (Opcode)instruction->op;
+  bool is_spawn = mt_opcodes[op].flow == FLOW_SPAWN;
+  if (is_spawn || op == OP_JOIN) {
+    uint32_t after = slot->position + (is_spawn ? SPAWN_LENGTH : 1U);
+    slot->is_result_read = is_live(function->liveness, after, slot->a);
+  } else if (is_call(op)) {
+    slot->frame_offset = (slot->a + 1U) * sizeof(Value);
+  } else if (receiver_of(instruction) != MAX_REGISTERS) {
+    slot->next_access = distance_to_next_access(instruction, function->length - slot->position);
+  } else if (op == OP_NEW) {
+    slot->size_class = (uint16_t)block_class(instance_size(slot->d));
+    slot->header = (Object){.kind = OBJECT_INSTANCE, .shape = slot->b, .count = slot->d};
+  }
 }
 
 bool mt_needs_probe(const mt_vm *vm, const Slot *slot) {
@@ -72,9 +109,7 @@ void mt_translate(const mt_vm *vm, Function *function, const Code *code) {
   for (uint32_t i = 0; i < function->length; i++) {
     Slot *slot = &function->slots[i];
     translate_instruction(function->program, &code->instructions.items[i], i, slot);
-    bool is_spawn = mt_opcodes[slot_opcode(slot)].flow == FLOW_SPAWN;
-    if (is_spawn || slot->plain == RUN_JOIN)
-      slot->is_result_read = is_live(function->liveness, i + (is_spawn ? SPAWN_LENGTH : 1), slot->a);
+    add_notes(function, &code->instructions.items[i], slot);
     slot->routine = routine_address(vm, mt_needs_probe(vm, slot) ? RUN_PROBE : slot->plain);
   }
 }

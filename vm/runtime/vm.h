@@ -20,11 +20,11 @@ enum { SHARED_WORD_COUNT = 16 };
 enum { LAUNCHER_FINISH = 1, LAUNCHER_RETURN_TO_HOST = 3, LAUNCHER_LENGTH };
 
 struct mt_vm {
+  Heap heap; // first, so that the interpreter needs no second pointer
   Scheduler scheduler;
   Clock clock;
   Readings readings;
   Budget budget;
-  Heap heap;
   Names names;
   Host host;
   Trace trace;

@@ -99,9 +99,15 @@ static void sort_part(const WokenList *woken, Woken *items, size_t count) {
 void mt_woken_sort(WokenList *woken) {
   Woken *items = woken->items + woken->heap_count;
   size_t count = woken->count - woken->heap_count;
+  // They often come in one order or the other.
+  bool rises = count > 1 && items[0].age < items[1].age;
   size_t in_order = 1;
-  while (in_order < count && items[in_order - 1].age > items[in_order].age) in_order++;
-  if (in_order < count) sort_part(woken, items, count);
+  while (in_order < count && (items[in_order - 1].age < items[in_order].age) == rises) in_order++;
+  if (in_order < count) {
+    sort_part(woken, items, count);
+  } else if (rises) {
+    mt_woken_reverse(woken);
+  }
 }
 
 static void sift_up(Woken *items, size_t at, Woken held) {
@@ -125,12 +131,13 @@ void mt_woken_add_to_heap(WokenList *woken) {
 Task *mt_woken_take(WokenList *woken) {
   Woken *items = woken->items;
   Task *oldest = items[0].task;
-  size_t count = woken->heap_count = --woken->count;
+  size_t count = --woken->heap_count;
   size_t hole = 0;
   for (size_t child = 1; child < count; hole = child, child = hole * 2 + 1) {
     child += items[child + 1].age < items[child].age && child + 1 < count;
     items[hole] = items[child];
   }
   sift_up(items, hole, items[count]);
+  items[count] = items[--woken->count];
   return oldest;
 }

@@ -27,7 +27,11 @@ void mt_woken_sort(WokenList *woken);
 void mt_woken_reverse(WokenList *woken);
 void mt_woken_add_to_heap(WokenList *woken);
 
-// Takes the oldest. None is new.
+static inline uint64_t oldest_in_heap(const WokenList *woken) {
+  return woken->heap_count > 0 ? woken->items[0].age : UINT64_MAX;
+}
+
+// Takes that one.
 Task *mt_woken_take(WokenList *woken);
 
 #endif
