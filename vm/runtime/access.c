@@ -108,7 +108,7 @@ static const Member *find_field(mt_vm *vm, Value object, uint32_t id) {
 
 static void cache_field(mt_vm *vm, Value object, const Member *member, Slot *slot) {
   FieldKind kind = FIELD_VALUE;
-  uint16_t place = member->field;
+  uint16_t place = own_field_offset(member);
   if (is_host_object(object)) {
     const HostField *field = &struct_of(vm, object)->host->fields[member->field];
     bool is_aligned = field->offset % host_field_size(field) == 0;
@@ -116,8 +116,7 @@ static void cache_field(mt_vm *vm, Value object, const Member *member, Slot *slo
     kind = field->type == MT_DOUBLE ? FIELD_DOUBLE : FIELD_FLOAT;
     place = field->offset;
   }
-  slot->cache.shape = (uint16_t)(kind << SHAPE_BITS | as_object(object)->shape);
-  slot->cache.field = place;
+  slot->cache = cache_of(kind << SHAPE_BITS | as_object(object)->shape, place);
 }
 
 Value mt_field_at(const mt_vm *vm, Value object, uint32_t index) {

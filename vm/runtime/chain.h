@@ -19,10 +19,10 @@ ALWAYS_INLINE bool chain_read_field(Chain *chain, const Value *base, double *num
   return true;
 }
 
-// The last field that was read is that of the first slot.
-ALWAYS_INLINE bool chain_read_sibling(Chain *chain, const Value *base, double *number) {
-  if (UNLIKELY(chain->next->cache.shape != chain->first->cache.shape))
-    return chain_read_field(chain, base, number);
+// The last field that was read is that of the first slot. A host's struct that mixes floats and
+// doubles fails this, and is only slower for it.
+ALWAYS_INLINE bool chain_read_sibling(Chain *chain, double *number) {
+  if (UNLIKELY(cached_shape(chain->next) != cached_shape(chain->first))) return false;
   chain->field = field_in(chain->field.object, chain->next++, chain->field.kind);
   *number = field_number(chain->field);
   return true;
@@ -45,7 +45,7 @@ ALWAYS_INLINE double chain_calculate(ChainStep step, double number, double opera
 ALWAYS_INLINE bool chain_step(Chain *chain, const Value *base, ChainStep step, ChainOperand with,
                               bool is_first) {
   if (with == WITH_F && !chain_read_field(chain, base, &chain->operand)) return false;
-  if (with == WITH_S && !chain_read_sibling(chain, base, &chain->operand)) return false;
+  if (with == WITH_S && !chain_read_sibling(chain, &chain->operand)) return false;
   const Slot *slot = chain->next++;
   if (with == WITH_M) chain->operand = number_at(slot->value);
   if (with == WITH_R) {
@@ -83,7 +83,7 @@ ALWAYS_INLINE bool run_chain(Chain *chain, Value *base, ChainStart start, ChainS
   if (end == TO_GLOBAL) *chain->next++->value = result;
   if (end == TO_FIELD) {
     // A store caches a host's field only if it may be written.
-    if (chain->field.kind != FIELD_VALUE && chain->next->cache.shape != chain->next[-2].cache.shape)
+    if (chain->field.kind != FIELD_VALUE && cached_shape(chain->next) != cached_shape(chain->next - 2))
       return false;
     set_field_number(chain->field, chain->number);
     chain->next++;

@@ -46,20 +46,23 @@ typedef struct {
 } Field;
 
 ALWAYS_INLINE Field field_in(Object *object, const Slot *slot, FieldKind kind) {
-  if (kind == FIELD_VALUE)
-    return (Field){object, &((Instance *)object)->fields[slot->cache.field], kind};
-  return (Field){object, (char *)((HostObject *)object)->data + slot->cache.field, kind};
+  char *start = kind == FIELD_VALUE ? (char *)object : ((HostObject *)object)->data;
+  return (Field){object, start + cached_offset(slot), kind};
+}
+
+static inline uint16_t own_field_offset(const Member *member) {
+  return (uint16_t)(offsetof(Instance, fields) + member->field * sizeof(Value));
 }
 
 // Finds the field if the value is of the struct that this instruction last met.
 ALWAYS_INLINE bool find_cached_field(Value value, const Slot *slot, Field *field) {
   Object *object;
   if (!untag(value, TAG_INSTANCE, &object)) return false;
-  if (LIKELY(object->shape == slot->cache.shape)) {
+  if (LIKELY(object->shape == cached_shape(slot))) {
     *field = field_in(object, slot, FIELD_VALUE);
-  } else if (object->shape + (FIELD_FLOAT << SHAPE_BITS) == slot->cache.shape) {
+  } else if (object->shape + (FIELD_FLOAT << SHAPE_BITS) == cached_shape(slot)) {
     *field = field_in(object, slot, FIELD_FLOAT);
-  } else if (object->shape + (FIELD_DOUBLE << SHAPE_BITS) == slot->cache.shape) {
+  } else if (object->shape + (FIELD_DOUBLE << SHAPE_BITS) == cached_shape(slot)) {
     *field = field_in(object, slot, FIELD_DOUBLE);
   } else {
     return false;
@@ -98,8 +101,7 @@ ALWAYS_INLINE bool cache_own_fields(const mt_vm *vm, Value value, Slot *first) {
   for (int i = 0; i < MOST_CACHED_AT_ONCE; i++, slot += slot->next_access) {
     const Member *member = find_member(type, slot->c);
     if (UNLIKELY(!member || member->method)) return slot != first;
-    slot->cache.shape = shape;
-    slot->cache.field = member->field;
+    slot->cache = cache_of(shape, own_field_offset(member));
     if (slot->next_access == 0) break;
   }
   return true;
@@ -114,7 +116,7 @@ ALWAYS_INLINE bool find_method(const mt_vm *vm, Value receiver, Slot *slot, Valu
   callee[0] = member->method ? member->method->value : as_instance(receiver)->fields[member->field];
   callee[1] = member->method ? receiver : UNSET;
   if (member->method) {
-    slot->cache.shape = as_object(receiver)->shape;
+    slot->cache = cache_of(as_object(receiver)->shape, 0);
     slot->value = &member->method->value;
   }
   return true;

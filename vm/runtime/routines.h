@@ -221,7 +221,7 @@
 
 #define DO_METHOD                                                                 \
   REQUIRE(untag(R(b), TAG_INSTANCE, &object));                                    \
-  if (UNLIKELY(object->shape != pc->cache.shape || !slot_global(pc)->is_current)) goto unknown_method; \
+  if (UNLIKELY(object->shape != cached_shape(pc) || !slot_global(pc)->is_current)) goto unknown_method; \
   outcome = IN_MEMORY;                                                            \
   place = &R(a);                                                                  \
   place[1] = R(b);                                                                \

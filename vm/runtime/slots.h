@@ -52,10 +52,7 @@ typedef struct Slot {
     int32_t jump; // in bytes
     uint16_t d;
     uint32_t frame_offset; // of a call: from its own registers to the callee's, in bytes
-    struct {
-      uint16_t shape; // that this instruction last met, with a FieldKind in its top bits
-      uint16_t field; // its index, or its offset in a host object
-    } cache;
+    uint32_t cache; // of a member: see `cache_of`
   };
   uint32_t position : 24; // in its function
   uint32_t plain : 8;     // the Routine for this instruction alone
@@ -80,6 +77,12 @@ extern const Meaning mt_routine_meanings[];
 static inline Opcode slot_opcode(const Slot *slot) {
   return (Opcode)mt_routine_meanings[slot->plain].opcode;
 }
+
+// What an instruction remembers of the struct that it last met: its shape, with a FieldKind in the
+// top bits, and the field's offset. They share a word because loads are what is scarce.
+static inline uint32_t cache_of(uint32_t shape, uint32_t offset) { return offset << 16 | shape; }
+static inline uint16_t cached_shape(const Slot *slot) { return (uint16_t)slot->cache; }
+static inline size_t cached_offset(const Slot *slot) { return slot->cache >> 16; }
 
 static inline Value *callee_base(const Slot *call, Value *base) {
   return (Value *)(void *)((char *)base + call->frame_offset);
