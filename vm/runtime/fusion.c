@@ -130,10 +130,10 @@ static bool can_end(const Run *run, ChainEnd end) {
 // Gives 0 if there is no such rule.
 static int chain_routine(ChainStart start, Step first, Step last, ChainEnd end) {
   switch (CHAIN_KEY(start, first.step, first.with, last.step, last.with, end)) {
-#define ROUTINE(name) RUN_##name
+#define ROUTINE(name) return RUN_##name;
 #define X(start, step1, with1, step2, with2, end)                                                 \
   case CHAIN_KEY(FROM_##start, STEP_##step1, WITH_##with1, STEP_##step2, WITH_##with2, TO_##end): \
-    return CHAIN_ROUTINE(start, step1, with1, step2, with2, end);
+    CHAIN_ROUTINE(start, step1, with1, step2, with2, end)
     CHAINS(X)
 #undef X
 #undef ROUTINE
@@ -148,7 +148,6 @@ static int chain_routine(ChainStart start, Step first, Step last, ChainEnd end) 
 typedef struct {
   int routine;
   uint32_t length;
-  uint32_t joints; // in a pair, where a value may have to pass through memory
 } Match;
 
 static Match finish_chain(const Run *run, ChainStart start, Step first, Step last) {
@@ -159,7 +158,7 @@ static Match finish_chain(const Run *run, ChainStart start, Step first, Step las
     int routine =
         can_end(run, (ChainEnd)end) ? chain_routine(start, first, last, (ChainEnd)end) : 0;
     bool stores = end == TO_GLOBAL || end == TO_FIELD;
-    if (routine) return (Match){routine, run->next + stores - run->start, 0};
+    if (routine) return (Match){routine, run->next + stores - run->start};
   }
   return (Match){0};
 }
@@ -235,75 +234,40 @@ static int single_routine(const Slot *slot, const Instruction *instruction) {
 static int pair_routine(int first, int second) {
   enum { RUN_YIELD_TO_TWIN = RUN_YIELD };
   switch (first << 16 | second) {
-#define ROUTINE(name) RUN_##name
 #define X(first, second) \
-  case NAMED_ROUTINE(first) << 16 | NAMED_ROUTINE(second): return PAIR_ROUTINE(first, second);
+  case RUN_##first << 16 | RUN_##second: return RUN_##first##_THEN_##second;
     PAIRS(X)
 #undef X
-#undef ROUTINE
   default: return 0;
   }
 }
 
-// ---- Choosing
-
-enum { MOST_CHOICES = 8, CHOICES_KEPT = 32, COST_OF_DISPATCH = 2 };
-
-// The routines that could start at a position.
-typedef struct {
-  Match matches[MOST_CHOICES];
-  uint32_t count;
-  uint32_t cost; // from there to the end of the function, with the best of them
-} Choices;
-
-static void add_choice(Choices *choices, Match match) {
-  if (match.routine && choices->count < MOST_CHOICES) choices->matches[choices->count++] = match;
-}
-
-static void add_chains(Choices *choices, Run run, Slot *slot) {
-  const Instruction *head = upcoming(&run);
-  ChainStep step = step_of((Opcode)head->op, true);
-  if (step != STEP_NONE) note_chain_operands(slot, head);
-  if (step == STEP_NONE ? head->op != OP_GET_FIELD && head->op != OP_MOVE : is_test(step)) return;
-  Match chains[2] = {{0}};
-  match_chains(run, chains);
-  add_choice(choices, chains[0]);
-  add_choice(choices, chains[1]);
-}
-
-static void add_pairs(Choices *choices, Match first, const Choices *following) {
-  for (uint32_t i = 0; i < following->count; i++) {
-    Match second = following->matches[i];
-    add_choice(choices, (Match){pair_routine(first.routine, second.routine),
-                                first.length + second.length, second.joints + 1});
-  }
-}
-
-// Going backward, chooses for each slot whatever makes the rest of the function cheapest.
+// Going backward, chooses for each slot whatever leaves the fewest dispatches from there on.
 void mt_fuse(mt_vm *vm, Function *function, Code *code) {
-  Choices recent[CHOICES_KEPT]; // by position, modulo their number
-#define CHOICES_AT(position) (&recent[(position) % CHOICES_KEPT])
-  *CHOICES_AT(function->length) = (Choices){0};
+  enum { WINDOW = 8 };
+  uint32_t dispatches[WINDOW] = {0}; // from each of the next few positions, modulo WINDOW
+  int following = ROUTINE_COUNT;
   for (uint32_t i = function->length; i-- > 0;) {
     Instruction *instruction = &code->instructions.items[i];
     Slot *slot = &function->slots[i];
     read_clock_in_place(vm, slot, instruction);
-    Choices *here = CHOICES_AT(i);
-    Match best = {mt_needs_probe(vm, slot) ? RUN_PROBE : single_routine(slot, instruction), 1, 0};
-    here->matches[0] = best;
-    here->count = 1;
-    add_chains(here, (Run){function, code->instructions.items, i, i, .field = NULL}, slot);
-    for (uint32_t k = 0, unpaired = here->count; k < unpaired; k++)
-      add_pairs(here, here->matches[k], CHOICES_AT(i + here->matches[k].length));
+    Match best = {mt_needs_probe(vm, slot) ? RUN_PROBE : single_routine(slot, instruction), 1};
+    Match longer[3] = {{pair_routine(best.routine, following), 2}};
+    following = best.routine;
 
-    here->cost = UINT32_MAX;
-    for (const Match *match = here->matches; match < here->matches + here->count; match++) {
-      uint32_t cost = COST_OF_DISPATCH + match->joints + CHOICES_AT(i + match->length)->cost;
-      if (cost > here->cost) continue;
-      here->cost = cost;
-      best = *match;
+    ChainStep step = step_of((Opcode)instruction->op, true);
+    if (step != STEP_NONE) note_chain_operands(slot, instruction);
+    if (step == STEP_NONE ? instruction->op == OP_GET_FIELD || instruction->op == OP_MOVE
+                          : !is_test(step)) {
+      match_chains((Run){function, code->instructions.items, i, i, .field = NULL}, longer + 1);
     }
+    for (size_t k = 0; k < COUNT_OF(longer); k++) {
+      if (longer[k].routine &&
+          dispatches[(i + longer[k].length) % WINDOW] <= dispatches[(i + best.length) % WINDOW]) {
+        best = longer[k];
+      }
+    }
+    dispatches[i % WINDOW] = 1 + dispatches[(i + best.length) % WINDOW];
     slot->routine = routine_address(vm, (unsigned)best.routine);
   }
-#undef CHOICES_AT
 }

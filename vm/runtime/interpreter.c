@@ -26,8 +26,6 @@
   goto dispatch_routine
 #endif
 
-#define CASE_OF(expanded) CASE(expanded)
-
 // Macros of several statements are only ever used within braces.
 #define GO_TO(slot) \
   pc = (slot);      \
@@ -66,38 +64,31 @@
   FIND_NEXT_TASK();     \
   GO_PAYING(task->pc, 1)
 
-// Like a plain routine, these two end with `pc` at the last slot that they have dealt with.
-#define DO_PAIR(first, second) \
-  DO_##first;                  \
-  pc++;                        \
-  DO_##second
-
-#define DO_CHAIN(start, step1, with1, step2, with2, end)                                          \
-  chain.first = chain.next = pc;                                                                  \
-  if (!run_chain(&chain, base, FROM_##start, STEP_##step1, WITH_##with1, STEP_##step2,            \
-                 WITH_##with2, TO_##end))                                                         \
-    goto unfused;                                                                                 \
-  pc = chain.next - 1;                                                                            \
-  BRANCH(TO_##end == TO_JUMP && chain_test(STEP_##step2, chain.number, chain.operand))
-
-#define PLAIN_BODY(name) \
-  CASE(name) : {         \
-    DO_##name;           \
-    GO_TO(pc + 1);       \
+#define PLAIN_ROUTINE(name) \
+  CASE(name) : {            \
+    DO_##name;              \
+    GO_TO(pc + 1);          \
   }
 
-#define PAIR_BODY(first, second) \
-  CASE_OF(PAIR(first, second)) : { \
-    DO_##first;                  \
-    pc++;                        \
-    DO_##second;                 \
-    GO_TO(pc + 1);               \
+#define PAIR_BODY(first, second)  \
+  CASE(first##_THEN_##second) : { \
+    DO_##first;                   \
+    pc++;                         \
+    DO_##second;                  \
+    GO_TO(pc + 1);                \
   }
 
-#define CHAIN_BODY(...)          \
-  CASE_OF(CHAIN(__VA_ARGS__)) : { \
-    DO_CHAIN(__VA_ARGS__);       \
-    GO_TO(pc + 1);               \
+#define CHAIN_BODY(start, step1, with1, step2, with2, end)                               \
+  CHAIN_ROUTINE(start, step1, with1, step2, with2, end) {                                \
+    chain.first = chain.next = pc;                                                       \
+    if (!run_chain(&chain, base, FROM_##start, STEP_##step1, WITH_##with1, STEP_##step2, \
+                   WITH_##with2, TO_##end)) {                                            \
+      goto unfused;                                                                      \
+    }                                                                                    \
+    if (TO_##end == TO_JUMP && chain_test(STEP_##step2, chain.number, chain.operand)) {  \
+      JUMP_FROM(chain.next - 1);                                                         \
+    }                                                                                    \
+    GO_TO(chain.next);                                                                   \
   }
 
 // NOLINTNEXTLINE(readability-function-size): routines can jump to each other only in one function.
@@ -199,11 +190,13 @@ dispatch_routine:
 #ifndef THREADED_DISPATCH
   default: goto start;
 #endif
-#define ROUTINE PLAIN_BODY
+#define ROUTINE PLAIN_ROUTINE
     SINGLE_ROUTINES // NOLINT(bugprone-branch-clone): several only go to `general`.
 #undef ROUTINE
     PAIRS(PAIR_BODY)
-    CHAINS(CHAIN_BODY)
+#define ROUTINE(name) CASE(name) :
+        CHAINS(CHAIN_BODY)
+#undef ROUTINE
   }
   return true;
 }
