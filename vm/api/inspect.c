@@ -16,9 +16,8 @@ static const char *waiting_for(const Task *task) {
       [WAIT_RACE] = "a race to be won",
   };
   // A task that has yielded keeps its place among the ready ones.
-  return task_is(task, TASK_BLOCKED) || task->wait == WAIT_FRAMES
-             ? reasons[task->wait]
-             : "its turn";
+  return task_is(task, TASK_BLOCKED) || task->wait == WAIT_FRAMES ? reasons[task->wait]
+                                                                  : "its turn";
 }
 
 // The instruction that a frame is at, for a person: after a pause, that is the pause.

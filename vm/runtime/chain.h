@@ -83,7 +83,8 @@ ALWAYS_INLINE bool run_chain(Chain *chain, Value *base, ChainStart start, ChainS
   if (end == TO_GLOBAL) *chain->next++->value = result;
   if (end == TO_FIELD) {
     // A store caches a host's field only if it may be written.
-    if (chain->field.kind != FIELD_VALUE && cached_shape(chain->next) != cached_shape(chain->next - 2))
+    if (chain->field.kind != FIELD_VALUE &&
+        cached_shape(chain->next) != cached_shape(chain->next - 2))
       return false;
     set_field_number(chain->field, chain->number);
     chain->next++;

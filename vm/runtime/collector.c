@@ -169,8 +169,7 @@ static void recover_from_overflow(Heap *heap) {
 static void scan_page_of_tasks(Heap *heap, Page *page) {
   EACH_BLOCK(block, page) {
     Task *task = (Task *)(void *)block;
-    if (block_is_used(block) && !task_is(task, TASK_RELEASED) &&
-        !task_is_scanned(heap, task)) {
+    if (block_is_used(block) && !task_is(task, TASK_RELEASED) && !task_is_scanned(heap, task)) {
       mt_collector_scan_task(heap, task);
     }
   }

@@ -53,11 +53,11 @@
   fuel = vm->budget.fuel
 
 // The scheduler's fast path.
-#define FIND_NEXT_TASK()                                                                       \
-  task = *scheduler->cursor;                                                                   \
+#define FIND_NEXT_TASK()                                                                         \
+  task = *scheduler->cursor;                                                                     \
   if (UNLIKELY(task->age >= scheduler->unrivalled_below || (uint8_t)task->flags != heap->color)) \
-    goto choose_task;                                                                          \
-  prefetch_ready(scheduler->cursor++);                                                         \
+    goto choose_task;                                                                            \
+  prefetch_ready(scheduler->cursor++);                                                           \
   base = task->base
 
 #define RUN_NEXT_TASK() \

@@ -41,8 +41,8 @@ static int64_t origin_of_due(const mt_vm *vm, const Task *task) {
 }
 
 // Gives the task a watch over these, which blocks it until `awaited` of them have ended.
-ALWAYS_INLINE Value start_watch(mt_vm *vm, Task *task, Wait wait, const Value *handles, uint32_t count,
-                         uint32_t awaited) {
+ALWAYS_INLINE Value start_watch(mt_vm *vm, Task *task, Wait wait, const Value *handles,
+                                uint32_t count, uint32_t awaited) {
   if (awaited > 0 && !can_pause(task)) return mt_cannot_pause(vm);
   Watch *watch = new_watch(&vm->heap, task, count);
   if (!watch) return NO_MEMORY;
@@ -74,7 +74,7 @@ ALWAYS_INLINE void drop_watch(mt_vm *vm, Task *task) {
 
 // Checks each, and counts the live ones.
 ALWAYS_INLINE Value check_all(mt_vm *vm, Task *task, const Value *awaited, uint32_t count,
-                       const char *verb, uint32_t *alive) {
+                              const char *verb, uint32_t *alive) {
   charge(&vm->budget, count);
   for (uint32_t i = 0; i < count; i++) {
     if (is_interruption(check_awaited(vm, task, awaited[i], verb))) return FAILED;
@@ -127,7 +127,8 @@ static NEVER_INLINE Value finish_race(mt_vm *vm, Task *task) {
   return result;
 }
 
-static NEVER_INLINE Value start_race(mt_vm *vm, Task *task, const Value *contestants, uint32_t count) {
+static NEVER_INLINE Value start_race(mt_vm *vm, Task *task, const Value *contestants,
+                                     uint32_t count) {
   uint32_t alive = 0;
   if (count == 0) return mt_fail(vm, "a race needs at least one task");
   if (is_interruption(check_all(vm, task, contestants, count, "race", &alive))) return FAILED;

@@ -30,7 +30,8 @@ ALWAYS_INLINE double calculate(Opcode op, double a, double b) {
 
 // Whether one of the four branches on order jumps.
 ALWAYS_INLINE bool order_jumps(Opcode op, double left, double right) {
-  bool holds = op == OP_IF_LESS || op == OP_UNLESS_LESS ? isless(left, right) : islessequal(left, right);
+  bool holds =
+      op == OP_IF_LESS || op == OP_UNLESS_LESS ? isless(left, right) : islessequal(left, right);
   return holds == (op == OP_IF_LESS || op == OP_IF_AT_MOST);
 }
 

@@ -17,9 +17,11 @@
 
 // Ends a routine that may have been charged for. No other instruction runs on an empty tank, so
 // where a task fails never depends on which of them happen to go to `general`.
-#define PAY(cost)  \
-  fuel -= (cost);  \
-  if (UNLIKELY(fuel < 0)) { GO_PAYING(pc + 1, 0); }
+#define PAY(cost)           \
+  fuel -= (cost);           \
+  if (UNLIKELY(fuel < 0)) { \
+    GO_PAYING(pc + 1, 0);   \
+  }
 
 #define RESULT_OF(operation, cost) \
   ATTEMPT(operation);              \

@@ -22,7 +22,8 @@ bool mt_scheduler_reserve(mt_vm *vm, size_t size) {
   s->cursor = s->ready.items + cursor;
   s->end = s->ready.items + end;
   // Sorting is faster with some to spare.
-  if (!LIST_RESERVE(&vm->memory, &s->woken, (size_t)s->ready.capacity + s->ready.capacity / 16)) return false;
+  if (!LIST_RESERVE(&vm->memory, &s->woken, (size_t)s->ready.capacity + s->ready.capacity / 16))
+    return false;
   s->room = s->ready.capacity - READY_PADDING;
   return true;
 }
@@ -134,19 +135,6 @@ void mt_scheduler_adopt(mt_vm *vm, Task *youngest) {
   }
 }
 
-// How many of these ready tasks are older than `age`. It searches in strides that double, so that
-// it looks at few of them.
-static size_t count_older(Task *const *ready, size_t count, uint64_t age) {
-  size_t older = 0;
-  size_t stride = READY_NEAR;
-  for (; older + stride <= count && ready[older + stride - 1]->age < age; stride *= 2)
-    older += stride;
-  for (stride /= 2; stride > 0; stride /= 2) {
-    if (older + stride <= count && ready[older + stride - 1]->age < age) older += stride;
-  }
-  return older;
-}
-
 // The gap is made wider than it need be, so that it seldom has to be widened again.
 static void widen_gap(Scheduler *s, size_t needed) {
   size_t widest = s->room - (size_t)(s->kept - s->ready.items) - count_ahead(s);
@@ -162,13 +150,9 @@ static void merge_woken(Scheduler *s) {
   Task **from = s->cursor;
   Task **to = s->cursor -= count;
   for (const Woken *woken = first + count; woken-- > first; *to++ = woken->task) {
-    if ((*from)->age > woken->age) continue;
-    if (from[READY_NEAR]->age < woken->age) {
-      size_t older = count_older(from, (size_t)(s->end - from), woken->age);
-      memmove(to, from, older * sizeof *from);
-      to += older;
-      from += older;
-    }
+    // The sentinels end both searches. The first looks at few tasks, as most are not in the cache.
+    for (; from[READY_LOOKAHEAD]->age < woken->age; from += READY_LOOKAHEAD, to += READY_LOOKAHEAD)
+      memmove(to, from, READY_LOOKAHEAD * sizeof *from);
     while ((*from)->age < woken->age) *to++ = *from++;
   }
 }

@@ -31,7 +31,7 @@ typedef struct {
   // The task at the cursor need not give way to the other two places if it is older than this.
   uint64_t unrivalled_below;
   uint64_t oldest_new; // No new entry of the woken list is older than this.
-  LIST(Task *) ready; // its count is not used
+  LIST(Task *) ready;  // its count is not used
   WokenList woken;
   Link *urgent;
   Link *floor; // While the host is running script code, the part of the stack that is not its own.

@@ -43,16 +43,16 @@ typedef struct Slot {
   RoutineAddress routine; // the plain one, or one that also does the work of the next few slots
   uint16_t a, b, c;
   union {
-    uint16_t jump_cost; // 0 unless it goes backward
+    uint16_t jump_cost;   // 0 unless it goes backward
     uint16_t next_access; // of a field: how far on the same struct is next used, or 0
-    uint16_t size_class; // of a new struct
+    uint16_t size_class;  // of a new struct
     bool is_result_read;  // of a spawn or a join
   };
   union {
     int32_t jump; // in bytes
     uint16_t d;
     uint32_t frame_offset; // of a call: from its own registers to the callee's, in bytes
-    uint32_t cache; // of a member: see `cache_of`
+    uint32_t cache;        // of a member: see `cache_of`
   };
   uint32_t position : 24; // in its function
   uint32_t plain : 8;     // the Routine for this instruction alone

@@ -24,8 +24,8 @@ typedef enum {
 
 // The low byte of a task that can simply run is the heap's color, so one comparison clears it.
 typedef enum {
-  TASK_COLOR = 3,           // the heap's, when the collector last scanned it
-  TASK_HAS_ENTRY = 1 << 2,  // in the scheduler, from before something was done to it
+  TASK_COLOR = 3,          // the heap's, when the collector last scanned it
+  TASK_HAS_ENTRY = 1 << 2, // in the scheduler, from before something was done to it
   TASK_BLOCKED = 1 << 3,
   TASK_ENROLLED = 1 << 4,
   TASK_FROZEN = 1 << 5, // it or an ancestor is paused
@@ -58,7 +58,8 @@ struct Task {
   };
 
   union {
-    // WAIT_FRAMES: a frame, while it is blocked. WAIT_SECONDS: a tick. From now, while it is frozen.
+    // WAIT_FRAMES: a frame, while it is blocked. WAIT_SECONDS: a tick. From now, while it is
+    // frozen.
     int64_t due;
     Watch *watch;
     Link *followers; // in an age heap

@@ -13,10 +13,10 @@ enum { WHEEL_LEVELS = 3, WHEEL_LEVEL_BITS = 8, WHEEL_SLOTS = 2 << WHEEL_LEVEL_BI
 // A slot of level 0 is a frame, and one of each further level is 256 of the level below. A level
 // spans two slots of the next, so those can be moved down a little in each frame, with no spike.
 typedef struct {
-  int64_t now; // every slot up to this frame has been emptied
+  int64_t now;        // every slot up to this frame has been emptied
   int64_t latest_due; // a task's `due` has come if it is no later than this
-  int levels;  // how many have been used
-  Link *soon;  // looked at in every frame: those nearly due, and any that found no memory
+  int levels;         // how many have been used
+  Link *soon;         // looked at in every frame: those nearly due, and any that found no memory
   Batch *slots[WHEEL_LEVELS][WHEEL_SLOTS];
 } Wheel;
 

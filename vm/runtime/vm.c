@@ -20,8 +20,8 @@ static bool make_launcher(mt_vm *vm) {
   for (uint32_t i = 0; i < LAUNCHER_LENGTH; i++) {
     live_sets[i] = i % 2;
     Routine routine = i == LAUNCHER_RETURN_TO_HOST ? RUN_RETURN_TO_HOST : RUN_FINISH;
-    launcher->slots[i] =
-        (Slot){routine_address(vm, routine), .frame_offset = sizeof(Value), .plain = RUN_FINISH, .position = i & 3};
+    launcher->slots[i] = (Slot){routine_address(vm, routine), .frame_offset = sizeof(Value),
+                                .plain = RUN_FINISH, .position = i & 3};
   }
   vm->launcher = launcher;
   return true;

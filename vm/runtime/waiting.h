@@ -22,8 +22,8 @@ Value mt_cannot_pause(mt_vm *vm);
 Value mt_wait_frames(mt_vm *vm, Task *task, Value frames);
 Value mt_wait_seconds(mt_vm *vm, Task *task, Value seconds);
 
-// The usual cases of those, for a task that is not TASK_UNUSUAL. They leave its `pc` alone, and give
-// false, having done nothing, in any other case.
+// The usual cases of those, for a task that is not TASK_UNUSUAL. They leave its `pc` alone, and
+// give false, having done nothing, in any other case.
 ALWAYS_INLINE bool sleep_frames_quickly(mt_vm *vm, Task *task, double frames) {
   uint64_t whole;
   return whole_below(frames, vm->timers.quick_frames, &whole) && LIKELY(whole > 0) &&

@@ -26,8 +26,8 @@ static int bit_length(uint64_t number) {
 }
 
 // Moves the items in order of one digit of their distance from `youngest`.
-static NEVER_INLINE void radix_pass(const Woken *from, Woken *to, size_t count, uint64_t youngest, int shift,
-                       int digit_bits) {
+static NEVER_INLINE void radix_pass(const Woken *from, Woken *to, size_t count, uint64_t youngest,
+                                    int shift, int digit_bits) {
   uint32_t mask = (1U << digit_bits) - 1;
   uint32_t starts[1 << MOST_DIGIT_BITS];
   memset(starts, 0, (mask + 1) * sizeof *starts);
