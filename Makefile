@@ -23,7 +23,8 @@ SANITIZE = -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-ca
 MT_CFLAGS = -std=c11 -Wall -Wextra -ffp-contract=off -fno-math-errno -fvisibility=hidden -fPIC \
             -Ivm/include -Ivm -I.
 TEST_CFLAGS = -D_GNU_SOURCE -DBUILD_FOLDER='"$(BUILD)"'
-# Without these, gcc merges the jumps that end the instructions, and they predict badly.
+# Without these, gcc merges the jumps that end the instructions, which then predict badly, and loads
+# doubles by way of integer registers.
 INTERPRETER_CFLAGS = $(if $(findstring clang,$(shell $(CC) --version)),, \
                        -fno-gcse -fno-crossjumping -fno-tree-vectorize -fno-tree-ter)
 

@@ -35,6 +35,36 @@ Test(arithmetic, whole_remainders_agree_with_integers) {
   }
 }
 
+static void expect_remainder_of_fmod(double a, double b) {
+  double rest = fmod(a, b);
+  double expected = rest == 0 ? 0 : rest < 0 ? rest + b : rest;
+  double quick = number_remainder_if_quick(a, b);
+  if (quick != expected || signbit(quick)) cr_assert_fail("%a %% %a is %a", a, b, quick);
+}
+
+// The quotient is rounded, so the hard cases lie beside multiples of half the divisor.
+Test(arithmetic, quick_remainders_are_exact) {
+  uint64_t seed = 2;
+  for (int i = 0; i < 100000; i++) {
+    double b = floor(ldexp(seeded_between(&seed, 1, 2), i % 53));
+    double a = ldexp(seeded_between(&seed, -1, 1), i % 61 - 8);
+    double edge = floor(a / b * 2) * b / 2;
+    const double cases[] = {a, floor(a), edge, nextafter(edge, INFINITY),
+                            nextafter(edge, -INFINITY)};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) expect_remainder_of_fmod(cases[k], b);
+  }
+  expect_remainder_of_fmod(-0.0, 3);
+}
+
+Test(arithmetic, floor_is_that_of_the_c_library) {
+  static const double numbers[] = {0,      0.5,    1,     1.5,    0x1p52 - 0.5,
+                                   0x1p53, 0x1p63, 1e300, 5e-324, INFINITY};
+  for (size_t i = 0; i < 2 * COUNT_OF(numbers); i++) {
+    double x = numbers[i / 2] * (i % 2 ? -1 : 1);
+    cr_assert(number_floor(x) == floor(x) && !signbit(number_floor(x)) == !signbit(x), "%g", x);
+  }
+}
+
 Test(arithmetic, bit_operators_work_modulo_2_to_the_32) {
   cr_assert_eq(number_bit_and(12, 10), 8);
   cr_assert_eq(number_bit_or(12, 10), 14);

@@ -376,6 +376,9 @@ void mt_collector_collect(mt_vm *vm) {
   advance_cycle(vm, INT64_MAX);
   start_marking(vm);
   advance_cycle(vm, INT64_MAX);
+  mt_pool_drain(&vm->heap.objects);
+  mt_pool_drain(&vm->heap.blocks);
+  mt_pool_drain(&vm->heap.tasks);
   mt_pages_trim(&vm->heap.supply, 0, SIZE_MAX);
 }
 

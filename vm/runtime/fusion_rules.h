@@ -109,6 +109,7 @@ typedef enum {
   X(MEMORY, MULTIPLY, M, REMAINDER, M, GLOBAL)
 
 // Built-ins that are instructions: a routine, its built-in, and the plain routine that it replaces.
+// `frame`, `time` and `dt` need none, for they are read as globals are.
 #define INTRINSICS(X) \
   X(abs, abs, BUILTIN) \
   X(floor, floor, BUILTIN) \

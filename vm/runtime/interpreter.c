@@ -145,6 +145,7 @@ refuel:
   LOAD();
   DISPATCH();
 
+// The less common cases of some routines, which all their pairs share.
 unknown_method:
   REQUIRE(find_method(vm, R(b), pc, &R(a)));
   GO_TO(pc + 1);
@@ -153,6 +154,9 @@ next_in_map:
   REQUIRE(is_map(place[1]));
   BRANCH(mt_next_in_map(pc, base, place))
   GO_TO(pc + 1);
+
+yield_out_of_turn:
+  YIELD_OUT_OF_TURN();
 
 call_field:
   CALL_FIELD();
@@ -176,9 +180,6 @@ interrupted:
   }
   fuel = vm->budget.fuel;
   RUN_NEXT_TASK();
-
-yield_out_of_turn:
-  YIELD_OUT_OF_TURN();
 
 #ifndef THREADED_DISPATCH
 dispatch:

@@ -59,7 +59,7 @@ static bool add_page(Pool *pool, size_t size_class) {
   page->free = NULL;
   // Blocks come out in address order, which the processor's prefetcher likes.
   for (size_t i = page_capacity(page); i-- > 0;) {
-    page_give(page, (char *)page->blocks + i * page->block_size);
+    push_free(&page->free, (char *)page->blocks + i * page->block_size, page->block_size);
   }
   link_push(&pool->pages, &page->all);
   link_push(&pool->classes[size_class].partial, &page->partial);
@@ -97,6 +97,16 @@ void mt_pool_settle(Pool *pool, Page *page, uint32_t given) {
   pool->supply->spare_count++;
   pool->supply->used_count--;
   page->chunk->used--;
+}
+
+void mt_pool_drain(Pool *pool) {
+  for (SizeClass *each = pool->classes; each < pool->classes + COUNT_OF(pool->classes); each++) {
+    while (each->free) {
+      FreeBlock *block = each->free;
+      each->free = block->next;
+      pool_give_to_page(pool, block);
+    }
+  }
 }
 
 static void free_chunk(PageSupply *supply, Chunk **place) {

@@ -62,16 +62,16 @@ static inline bool pool_has(const Pool *pool, size_t size) {
 }
 
 // These two give NULL if the size class needs `mt_pool_refill`.
-static inline void *pool_take_of_class(Pool *pool, size_t size_class) {
+static inline void *pool_take_of_class(Pool *pool, size_t size_class, size_t size) {
   FreeBlock *block = pool->classes[size_class].free;
   if (UNLIKELY(!block)) return NULL;
   pool->classes[size_class].free = block->next;
-  ASAN_UNPOISON_MEMORY_REGION(block, size_class * BLOCK_GRAIN);
+  ASAN_UNPOISON_MEMORY_REGION(block, size);
   return block;
 }
 
 static inline void *pool_take(Pool *pool, size_t size) {
-  return pool_take_of_class(pool, block_class(size));
+  return pool_take_of_class(pool, block_class(size), size);
 }
 
 // Gives how many bytes it added: 0 if there is no memory.
@@ -83,27 +83,16 @@ static inline void push_free(FreeBlock **list, void *block, size_t size) {
   ASAN_POISON_MEMORY_REGION((FreeBlock *)block + 1, size - sizeof(FreeBlock));
 }
 
-// Puts a block on its page's list. `mt_pool_settle` must follow.
-static inline void page_give(Page *page, void *block) {
-  push_free(&page->free, block, page->block_size);
-}
-
+// Must follow the pushing of blocks on a page's list.
 void mt_pool_settle(Pool *pool, Page *page, uint32_t given);
 
 static inline Page *page_of(const void *block) {
   return (Page *)((uintptr_t)block & ~(uintptr_t)(POOL_PAGE_SIZE - 1));
 }
 
-static inline void pool_give(Pool *pool, void *block) {
+static inline void pool_give_to_page(Pool *pool, void *block) {
   Page *page = page_of(block);
-  SizeClass *size_class = &pool->classes[page->block_size / BLOCK_GRAIN];
-  // The next to be taken is then one that is still in the cache.
-  if (LIKELY(size_class->welcome > 0)) {
-    size_class->welcome--;
-    push_free(&size_class->free, block, page->block_size);
-    return;
-  }
-  page_give(page, block);
+  push_free(&page->free, block, page->block_size);
   if (LIKELY(page->partial.back && page->used > 1)) {
     page->used--;
     pool->size -= page->block_size;
@@ -111,6 +100,21 @@ static inline void pool_give(Pool *pool, void *block) {
     mt_pool_settle(pool, page, 1);
   }
 }
+
+// If it can, this leaves the block to be taken next, while it is still in the cache.
+static inline void pool_give(Pool *pool, void *block) {
+  size_t size = page_of(block)->block_size;
+  SizeClass *size_class = &pool->classes[size / BLOCK_GRAIN];
+  if (LIKELY(size_class->welcome > 0)) {
+    size_class->welcome--;
+    push_free(&size_class->free, block, size);
+  } else {
+    pool_give_to_page(pool, block);
+  }
+}
+
+// Gives every free block back to its page, so that none keeps a page from being used again.
+void mt_pool_drain(Pool *pool);
 
 // A walk sees every page that was there at its start and still is.
 static inline void pool_start_walk(Pool *pool) { pool->cursor = pool->pages; }

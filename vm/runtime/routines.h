@@ -231,14 +231,15 @@
 
 // ---- Making objects
 
-#define MAKE_OF_CLASS(size_class, fill)                     \
-  REQUIRE((size_class) <= block_class(LARGEST_BLOCK));      \
-  object = pool_take_of_class(&heap->objects, size_class);  \
-  REQUIRE(object);                                          \
+#define MAKE_OF_CLASS(size_class, size, fill)                    \
+  REQUIRE((size_class) <= block_class(LARGEST_BLOCK));           \
+  object = pool_take_of_class(&heap->objects, size_class, size); \
+  REQUIRE(object);                                               \
   R(a) = (fill)
-#define MAKE(size, fill) MAKE_OF_CLASS(block_class(size), fill)
+#define MAKE(size, fill) MAKE_OF_CLASS(block_class(size), size, fill)
 
-#define DO_NEW     MAKE_OF_CLASS(pc->size_class, fill_instance(heap, (Instance *)object, pc, base))
+#define DO_NEW \
+  MAKE_OF_CLASS(pc->size_class, instance_size(pc->d), fill_instance(heap, (Instance *)object, pc, base))
 #define DO_CLOSURE MAKE(closure_size(pc->d), fill_closure(heap, (Closure *)object, pc, base))
 #define DO_CELL    MAKE(sizeof(Cell), fill_cell(heap, (Cell *)object, R(b)))
 #define DO_CELL_B  REQUIRE_SET(); MAKE(sizeof(Cell), fill_cell(heap, (Cell *)object, IN_MEMORY))

@@ -16,7 +16,7 @@ static Value sleep_for(mt_vm *vm, Task *task, Wait wait, int64_t length) {
   task->due = length;
   if (has_timer(task) && !task_is(task, TASK_FROZEN)) {
     task->due += present_for(task, &vm->clock);
-    mt_timers_file(vm);
+    mt_timers_file(vm); // so that the next can sleep quickly
     mt_timers_add(vm, task);
   }
   task->pc++;

@@ -25,7 +25,7 @@ typedef enum {
 // The low byte of a task that can simply run is the heap's color, so one comparison clears it.
 typedef enum {
   TASK_COLOR = 3,          // the heap's, when the collector last scanned it
-  TASK_HAS_ENTRY = 1 << 2, // in the scheduler, from before something was done to it
+  TASK_HAS_ENTRY = 1 << 2, // one that it had in the scheduler before it was frozen, ended or rushed
   TASK_BLOCKED = 1 << 3,
   TASK_ENROLLED = 1 << 4,
   TASK_FROZEN = 1 << 5, // it or an ancestor is paused
@@ -58,9 +58,7 @@ struct Task {
   };
 
   union {
-    // WAIT_FRAMES: a frame, while it is blocked. WAIT_SECONDS: a tick. From now, while it is
-    // frozen.
-    int64_t due;
+    int64_t due; // a frame or a tick: see `time_left`
     Watch *watch;
     Link *followers; // in an age heap
   };
@@ -87,9 +85,8 @@ static inline bool task_is(const Task *task, int flags) { return task->flags & f
 static inline void task_set(Task *task, int flags) { task->flags |= (uint16_t)flags; }
 static inline void task_clear(Task *task, int flags) { task->flags &= (uint16_t)~flags; }
 
-// The pointer need not be good.
 ALWAYS_INLINE void prefetch_task(const Task *task) {
-  PREFETCH((void *)((uintptr_t)task + offsetof(Task, age)));
+  PREFETCH(&task->age);
   PREFETCH((void *)((uintptr_t)task + offsetof(Task, age) + 64));
 }
 

@@ -38,7 +38,8 @@ static inline int64_t present_for(const Task *task, const Clock *clock) {
   return task->wait == WAIT_FRAMES ? clock->frame : clock->now;
 }
 
-// Of a task's timer, in the same units, between frames. A `yield` does not bother to set `due`.
+// Of a task's timer, in the same units. A `yield` does not set `due`, and while a task is frozen
+// that is counted from now.
 static inline int64_t time_left(const Task *task, const Clock *clock) {
   if (task->wait == WAIT_FRAMES && !task_is(task, TASK_BLOCKED)) return 1;
   return task->due - (task_is(task, TASK_FROZEN) ? 0 : present_for(task, clock));
@@ -56,7 +57,7 @@ static inline int64_t frames_covering(int64_t ticks) {
 // Forgets every timer, and starts again from the clock as it now is.
 void mt_timers_restart(mt_vm *vm);
 
-// The task has a timer. It leaves by `stop_waiting`.
+// Files a task that has a timer. It leaves by `stop_waiting`.
 void mt_timers_add(mt_vm *vm, Task *task);
 
 // Files those that are unfiled, and makes room for more if it can.
