@@ -44,6 +44,13 @@
 #define NEVER_INLINE
 #endif
 
+enum { CACHE_LINE = 64 };
+
+// The bytes need not all be there.
+ALWAYS_INLINE void prefetch_bytes(const void *start, size_t size) {
+  for (size_t at = 0; at < size; at += CACHE_LINE) PREFETCH((void *)((uintptr_t)start + at));
+}
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define SMALLER(a, b) ((a) < (b) ? (a) : (b))
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))

@@ -42,7 +42,7 @@ Value mt_wait_event(mt_vm *vm, Task *task, Value source) {
 // Newest first, which is usually youngest first, so that each goes just before the last.
 void mt_wait_wake_all(mt_vm *vm, Signal *signal, Value item) {
   for (Batch *batch = signal->waiters; batch; batch = batch->older) {
-    prefetch_batch(batch, record_size(2));
+    for (uint32_t i = 0; i < batch->count; i++) prefetch_waiter(batch->tasks[i], record_size(1));
     for (Task **place = batch->tasks + batch->count; place-- > batch->tasks;) {
       Task *task = *place;
       roster_dismiss(task);

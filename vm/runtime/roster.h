@@ -57,12 +57,10 @@ static inline void stop_waiting(Heap *heap, Task *task) {
 // Gives the next older one.
 Batch *mt_batch_free(Heap *heap, Batch *batch);
 
-// Each record, from its enrolment to this offset, which is at most a cache line further on.
-ALWAYS_INLINE void prefetch_batch(const Batch *batch, size_t up_to) {
-  for (uint32_t i = 0; batch && i < batch->count; i++) {
-    PREFETCH(&batch->tasks[i]->enrolment.place);
-    PREFETCH((char *)batch->tasks[i] + up_to);
-  }
+// The record from its enrolment to this offset, which is at most a cache line further on.
+ALWAYS_INLINE void prefetch_waiter(const Task *task, size_t up_to) {
+  PREFETCH(&task->enrolment.place);
+  PREFETCH((void *)((uintptr_t)task + up_to));
 }
 
 #endif

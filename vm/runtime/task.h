@@ -85,10 +85,7 @@ static inline bool task_is(const Task *task, int flags) { return task->flags & f
 static inline void task_set(Task *task, int flags) { task->flags |= (uint16_t)flags; }
 static inline void task_clear(Task *task, int flags) { task->flags &= (uint16_t)~flags; }
 
-ALWAYS_INLINE void prefetch_task(const Task *task) {
-  PREFETCH(&task->age);
-  PREFETCH((void *)((uintptr_t)task + offsetof(Task, age) + 64));
-}
+ALWAYS_INLINE void prefetch_task(const Task *task) { prefetch_bytes(&task->age, 2 * CACHE_LINE); }
 
 static inline Task *linked_task(Link *link) { return OWNER_OF(link, Task, link); }
 static inline Task *sibling_task(Link *link) { return OWNER_OF(link, Task, sibling); }

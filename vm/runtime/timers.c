@@ -67,17 +67,21 @@ ALWAYS_INLINE void wake_or_file(mt_vm *vm, Wheel *wheel, Task *task) {
   if (LIKELY(!task_is(task, TASK_HAS_ENTRY))) woken_add(&vm->scheduler.woken, task);
 }
 
-// Newest first, which is often youngest first and so needs no sorting.
+// The tasks are first laid out in the unused part of the woken list, so that their records can be
+// fetched at an even pace. Newest first is often youngest first, which needs no sorting.
 static void empty_slot(mt_vm *vm, Wheel *wheel, Batch **slot) {
-  Batch *batch = *slot;
-  *slot = NULL;
-  prefetch_batch(batch, offsetof(Task, flags));
-  for (; batch; batch = mt_batch_free(&vm->heap, batch)) {
-    prefetch_batch(batch->older, offsetof(Task, flags));
-    for (Task **place = batch->tasks + batch->count; place-- > batch->tasks;) {
-      roster_dismiss(*place);
-      wake_or_file(vm, wheel, *place);
-    }
+  Woken *next = vm->scheduler.woken.items + vm->scheduler.woken.count;
+  Woken *end = next;
+  while (*slot) {
+    if ((*slot)->older) prefetch_bytes((*slot)->older, LARGEST_BLOCK);
+    for (uint32_t i = (*slot)->count; i-- > 0;) end++->task = (*slot)->tasks[i];
+    *slot = mt_batch_free(&vm->heap, *slot);
+  }
+  for (; next < end; next++) {
+    if (end - next > READY_LOOKAHEAD)
+      prefetch_waiter(next[READY_LOOKAHEAD].task, offsetof(Task, flags));
+    roster_dismiss(next->task);
+    wake_or_file(vm, wheel, next->task);
   }
 }
 
