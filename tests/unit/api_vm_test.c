@@ -164,6 +164,28 @@ API_TEST(api_vm, a_stopped_frame_is_finished_by_the_next_step) {
   step_frames(1);
 }
 
+static void log_wait(void *user, const mt_task_info *task) {
+  (void)user;
+  log_printf("%s: %s, %d\n", task->name, task->waiting, (int)task->frames_left);
+}
+
+API_TEST(api_vm, a_stopped_frame_tells_who_has_had_a_turn) {
+  define_native("stop", "", stop_now);
+  run_script("extern fn stop()\n"
+             "fn early() { loop { yield } }\n"
+             "fn stopper() { yield; stop(); repeat 200000 {} }\n"
+             "fn late() { loop { yield } }\n"
+             "fn sleeper() { sleep 1 / 60 }\n"
+             "spawn early(); spawn stopper(); spawn late(); spawn sleeper()");
+  expect_result(mt_step(vm), MT_STOPPED);
+  expect_ok(mt_each_task(vm, log_wait, NULL));
+  expect_log("top level: its children, -1\n"
+             "early: a later frame, 1\n"
+             "stopper: the rest of its turn, -1\n"
+             "late: its turn, -1\n"
+             "sleeper: its turn, -1\n");
+}
+
 // ---- Memory
 
 API_TEST(api_memory, the_cap_holds_for_scripts_and_for_the_host) {

@@ -2,7 +2,13 @@
 #include "api/api.h"
 #include "runtime/text.h"
 
-static const char *waiting_for(const Task *task) {
+// A task that has yielded is not blocked: it keeps its place among the ready ones.
+static bool is_waiting(const mt_vm *vm, const Task *task) {
+  return task_is(task, TASK_BLOCKED) ||
+         (task->wait == WAIT_FRAMES && !follows_kept(&vm->scheduler, task));
+}
+
+static const char *waiting_for(const mt_vm *vm, const Task *task) {
   static const char *const reasons[] = {
       [WAIT_FRAMES] = "a later frame",
       [WAIT_SECONDS] = "time to pass",
@@ -15,9 +21,7 @@ static const char *waiting_for(const Task *task) {
       [WAIT_HOST] = "the host",
       [WAIT_RACE] = "a race to be won",
   };
-  // A task that has yielded keeps its place among the ready ones.
-  return task_is(task, TASK_BLOCKED) || task->wait == WAIT_FRAMES ? reasons[task->wait]
-                                                                  : "its turn";
+  return is_waiting(vm, task) ? reasons[task->wait] : "its turn";
 }
 
 // The instruction that a frame is at, for a person: after a pause, that is the pause.
@@ -30,7 +34,7 @@ static const Slot *shown_slot(const Task *task, Frame frame) {
 }
 
 static int64_t frames_left(const mt_vm *vm, const Task *task) {
-  if (!has_timer(task)) return -1;
+  if (!has_timer(task) || !is_waiting(vm, task)) return -1;
   int64_t left = time_left(task, &vm->clock);
   return task->wait == WAIT_FRAMES ? left : LARGER(frames_covering(left - FORGIVEN_TICKS), 1);
 }
@@ -43,7 +47,7 @@ static mt_task_info describe_task(const mt_vm *vm, Task *task, size_t depth) {
                        .name = mt_task_name(task),
                        .place = mt_place_of(shown_slot(task, frame)),
                        .origin = mt_place_of(mt_task_origin(task)),
-                       .waiting = waiting_for(task),
+                       .waiting = waiting_for(vm, task),
                        .frames_left = frames_left(vm, task),
                        .paused = task_is(task, TASK_FROZEN)};
   if (vm->scheduler.urgent == &task->link) { // A stop has cut its turn short.

@@ -70,7 +70,8 @@ static inline bool is_overdrawn(const Budget *budget) {
 
 void mt_budget_grant_turn(Budget *budget);
 
-// For work that is bounded by the size of the heap. The next loop turn or call notices.
+// For work that is bounded by the size of the heap. The interpreter notices when the instruction
+// ends.
 static inline void charge(Budget *budget, size_t units) { budget->fuel -= (int64_t)units; }
 static inline void charge_bytes(Budget *budget, size_t size) {
   charge(budget, size / BYTES_PER_UNIT);

@@ -48,8 +48,8 @@ ALWAYS_INLINE void announce_end(mt_vm *vm, Handle *handle, Status status, Value 
   if (handle->watchers) mt_wait_tell_watchers(vm, handle);
 }
 
-// FINISH, for a task that has no children left. Gives false, having done nothing, if there is more
-// to it than that.
+// FINISH, for a task that has no children left. Nothing sees its record again, so that is not
+// marked as ended. Gives false, having done nothing, if there is more to it than that.
 ALWAYS_INLINE bool finish_quickly(mt_vm *vm, Task *task, Value result) {
   if (UNLIKELY(task_is(task, TASK_UNUSUAL | TASK_SPILLED) || task_children(task) || vm->trace.tell))
     return false;

@@ -210,7 +210,7 @@ static void read_clock_in_place(mt_vm *vm, Slot *slot, Instruction *instruction)
   default: return;
   }
   instruction->op = OP_MOVE;
-  instruction->operands[1] = source_of(SOURCE_GLOBAL, 0);
+  instruction->operands[1] = source_of(SOURCE_GLOBAL, 0); // The rules look only at its kind.
   slot->plain = RUN_MOVE_B;
 }
 

@@ -41,11 +41,11 @@ Value mt_wait_frames(mt_vm *vm, Task *task, Value frames) {
 
 Value mt_wait_seconds(mt_vm *vm, Task *task, Value seconds) {
   if (UNLIKELY(!(as_number(seconds) > 0))) return no_sleep(vm, seconds);
-  int64_t now = vm->clock.now;
   int64_t length = ticks_of(&vm->clock, as_number(seconds));
-  if (task->wait == WAIT_SECONDS && length < LAST_TICK) length += time_left(task, &vm->clock);
-  if (length >= LAST_TICK - now - TICKS_PER_FRAME) return sleep_for(vm, task, WAIT_FOREVER, 0);
-  return sleep_for(vm, task, WAIT_SECONDS, LARGER(length, 0));
+  if (length < LAST_TICK) length = length_without_drift(task, &vm->clock, length);
+  bool ever_ends = length < LAST_TICK - vm->clock.now - TICKS_PER_FRAME;
+  return ever_ends ? sleep_for(vm, task, WAIT_SECONDS, length)
+                   : sleep_for(vm, task, WAIT_FOREVER, 0);
 }
 
 Value mt_wait_publishing(mt_vm *vm, Task *task, Value published) {

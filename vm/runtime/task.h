@@ -25,7 +25,7 @@ typedef enum {
 // The low byte of a task that can simply run is the heap's color, so one comparison clears it.
 typedef enum {
   TASK_COLOR = 3,          // the heap's, when the collector last scanned it
-  TASK_HAS_ENTRY = 1 << 2, // one that it had in the scheduler before it was frozen, ended or rushed
+  TASK_HAS_ENTRY = 1 << 2, // in the scheduler, from before it was frozen, ended or made urgent
   TASK_BLOCKED = 1 << 3,
   TASK_ENROLLED = 1 << 4,
   TASK_FROZEN = 1 << 5, // it or an ancestor is paused

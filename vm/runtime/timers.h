@@ -45,9 +45,10 @@ static inline int64_t time_left(const Task *task, const Clock *clock) {
   return task->due - (task_is(task, TASK_FROZEN) ? 0 : present_for(task, clock));
 }
 
-// So that sleeps in seconds do not drift, each counts from the deadline of the one before.
-static inline int64_t sleep_start(const Task *task, const Clock *clock) {
-  return task->wait == WAIT_SECONDS ? task->due : clock->now;
+// So that sleeps in seconds do not drift, each counts from the deadline of the one before. A
+// deadline that is already past counts as now.
+static inline int64_t length_without_drift(const Task *task, const Clock *clock, int64_t ticks) {
+  return task->wait == WAIT_SECONDS ? LARGER(ticks + time_left(task, clock), 0) : ticks;
 }
 
 static inline int64_t frames_covering(int64_t ticks) {

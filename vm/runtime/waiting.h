@@ -33,8 +33,8 @@ ALWAYS_INLINE bool sleep_frames_quickly(mt_vm *vm, Task *task, double frames) {
 ALWAYS_INLINE bool sleep_seconds_quickly(mt_vm *vm, Task *task, double seconds) {
   double frames = seconds * vm->clock.rate;
   if (UNLIKELY(!(frames > 0 && frames < (double)(int64_t)vm->timers.quick_frames))) return false;
-  int64_t due = sleep_start(task, &vm->clock) + ticks_in(frames, FORGIVEN_FRAMES);
-  return timers_add_quickly(&vm->timers, task, WAIT_SECONDS, LARGER(due, vm->clock.now));
+  int64_t length = length_without_drift(task, &vm->clock, ticks_in(frames, FORGIVEN_FRAMES));
+  return timers_add_quickly(&vm->timers, task, WAIT_SECONDS, vm->clock.now + length);
 }
 
 // `yield v`.
