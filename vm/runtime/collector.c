@@ -45,8 +45,7 @@ static void shade_values(Heap *heap, const Value *values, size_t count) {
 }
 
 void mt_collector_scan_task(Heap *heap, Task *task) {
-  task_clear(task, TASK_COLOR);
-  task_set(task, heap->color);
+  task_change(task, TASK_COLOR, heap->color);
   shade_object(heap, task->kin);
   if (task->wait == WAIT_ALL || task->wait == WAIT_RACE) shade_object(heap, task->watch);
 

@@ -34,8 +34,7 @@ Handle *mt_ending_living_ancestor(mt_vm *vm, const Task *task) {
 
 // The caller ends its descendants, before any task runs.
 ALWAYS_INLINE void mark_ended(mt_vm *vm, Task *task, Status status, Value result) {
-  task_clear(task, TASK_BLOCKED | TASK_FROZEN);
-  task_set(task, TASK_ENDED);
+  task_change(task, TASK_BLOCKED | TASK_FROZEN, TASK_ENDED);
   task->status = (uint8_t)status;
   TRACE(vm, (mt_event_kind)(MT_EVENT_DONE + status - STATUS_DONE), task);
   if (LIKELY(!task_is(task, TASK_HOSTED))) leave_parent(&vm->scheduler, task);

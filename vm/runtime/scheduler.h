@@ -160,10 +160,12 @@ ALWAYS_INLINE void enter_woken(Scheduler *s, Task *task) {
 
 // Ends a task's wait. It must have left the list that it waited in.
 ALWAYS_INLINE void wake(Scheduler *s, Task *task) {
-  task_clear(task, TASK_BLOCKED);
-  if (UNLIKELY(task_is(task, TASK_FROZEN | TASK_HAS_ENTRY))) return;
-  task_set(task, TASK_WOKEN);
-  enter_woken(s, task);
+  if (UNLIKELY(task_is(task, TASK_FROZEN | TASK_HAS_ENTRY))) {
+    task_clear(task, TASK_BLOCKED);
+  } else {
+    task_change(task, TASK_BLOCKED, TASK_WOKEN);
+    enter_woken(s, task);
+  }
 }
 
 // The task is to run before any other.

@@ -82,8 +82,14 @@ static_assert(sizeof(Task) <= 80, "with six registers, a task must stay within 1
 enum { MOST_REGISTERS_INSIDE = (LARGEST_BLOCK - sizeof(Task)) / sizeof(Value) };
 
 static inline bool task_is(const Task *task, int flags) { return task->flags & flags; }
-static inline void task_set(Task *task, int flags) { task->flags |= (uint16_t)flags; }
-static inline void task_clear(Task *task, int flags) { task->flags &= (uint16_t)~flags; }
+
+// Left to itself, clang stores only the byte that changes, and the next load of both then stalls.
+static inline void task_change(Task *task, int cleared, int set) {
+  *(volatile uint16_t *)&task->flags = (uint16_t)((task->flags & ~cleared) | set);
+}
+
+static inline void task_set(Task *task, int flags) { task_change(task, 0, flags); }
+static inline void task_clear(Task *task, int flags) { task_change(task, flags, 0); }
 
 ALWAYS_INLINE void prefetch_task(const Task *task) { prefetch_bytes(&task->age, 2 * CACHE_LINE); }
 
