@@ -119,6 +119,7 @@ static NEVER_INLINE Value finish_race(mt_vm *vm, Task *task) {
   Watch *watch = task->watch;
   while (watch->cancelled < watch->header.count) {
     Handle *loser = watch->watched[watch->cancelled++].handle;
+    assert(loser);
     if (handle_is_alive(loser) && mt_ending_cancel(vm, loser)) return SWITCH_TASK;
   }
   assert(watch->winner);

@@ -106,6 +106,7 @@ ALWAYS_INLINE bool untag(Value value, Tag tag, Object **object) {
   uint64_t turned = value.bits << (64 - TAG_SHIFT) | value.bits >> TAG_SHIFT;
   if (UNLIKELY((uint16_t)turned != tag)) return false;
   *object = (Object *)(uintptr_t)(turned >> (64 - TAG_SHIFT));
+  assert(*object);
   return true;
 }
 
