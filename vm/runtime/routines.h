@@ -37,9 +37,9 @@
 #define DO_SET_GLOBAL IN_MEMORY = R(b)
 #define DO_NOT        R(a) = bool_value(!is_truthy(R(b)))
 
-#define CALCULATE(op, left, right)                  \
+#define CALCULATE(op, left, right)                          \
   number = calculate(OP_##op, NUMBER(left), NUMBER(right)); \
-  REQUIRE(number == number);                        \
+  REQUIRE(number == number);                                \
   R(a) = real_value(number)
 
 #define DO_ADD           CALCULATE(ADD, R(b), R(c))
@@ -85,15 +85,15 @@
 #define DO_IF_GIVEN BRANCH(!is_unset(R(a)))
 
 // `right` is the operand that may be a constant, whose kind is then the same each time.
-#define EQUALITY(wanted, left, right)                                        \
-  if (is_number(right)) {                                                    \
-    BRANCH((as_number(left) == as_number(right)) == (wanted))                \
-  } else if (is_string(right)) {                                             \
-    REQUIRE(is_same(left, right) || !string_is_long(as_string(right)));      \
-    BRANCH(equals_short_string(left, right) == (wanted))                     \
-  } else {                                                                   \
-    REQUIRE(!is_unset(right));                                               \
-    BRANCH(is_same(left, right) == (wanted))                                 \
+#define EQUALITY(wanted, left, right)                                   \
+  if (is_number(right)) {                                               \
+    BRANCH((as_number(left) == as_number(right)) == (wanted))           \
+  } else if (is_string(right)) {                                        \
+    REQUIRE(is_same(left, right) || !string_is_long(as_string(right))); \
+    BRANCH(equals_short_string(left, right) == (wanted))                \
+  } else {                                                              \
+    REQUIRE(!is_unset(right));                                          \
+    BRANCH(is_same(left, right) == (wanted))                            \
   }
 
 #define DO_IF_EQUAL       EQUALITY(true, R(a), R(b))
@@ -130,72 +130,72 @@
 
 // ---- Loops
 
-#define DO_REPEAT_START                      \
-  REQUIRE(count_turns(R(b), &R(a)));         \
+#define DO_REPEAT_START              \
+  REQUIRE(count_turns(R(b), &R(a))); \
   JUMP_FROM(pc)
-#define DO_REPEAT_NEXT                       \
+#define DO_REPEAT_NEXT                             \
   if (LIKELY((R(a).bits - 1) >> TURN_BITS == 0)) { \
-    R(a).bits--;                             \
-    JUMP_FROM(pc);                            \
+    R(a).bits--;                                   \
+    JUMP_FROM(pc);                                 \
   }
-#define DO_COUNT_START                       \
-  REQUIRE(count_turns(R(b), &R(a) + 1));     \
-  R(a).bits = 0;                             \
+#define DO_COUNT_START                   \
+  REQUIRE(count_turns(R(b), &R(a) + 1)); \
+  R(a).bits = 0;                         \
   JUMP_FROM(pc)
-#define DO_COUNT_NEXT                        \
-  place = &R(b);                             \
+#define DO_COUNT_NEXT                             \
+  place = &R(b);                                  \
   if (next_turn(place, place[1].bits, &number)) { \
-    R(a) = real_value(number);               \
-    JUMP_FROM(pc);                            \
-  }                                          \
+    R(a) = real_value(number);                    \
+    JUMP_FROM(pc);                                \
+  }                                               \
   R(a) = NIL
-#define DO_RANGE_START                       \
-  REQUIRE(start_range(&R(a), &R(b)));        \
+#define DO_RANGE_START                \
+  REQUIRE(start_range(&R(a), &R(b))); \
   JUMP_FROM(pc)
-#define DO_RANGE_NEXT                        \
-  place = &R(b);                             \
+#define DO_RANGE_NEXT                                                              \
+  place = &R(b);                                                                   \
   if (next_turn(place, place[1].bits, &number) && next_in_range(place, &number)) { \
-    R(a) = real_value(number);               \
-    JUMP_FROM(pc);                            \
-  }                                          \
+    R(a) = real_value(number);                                                     \
+    JUMP_FROM(pc);                                                                 \
+  }                                                                                \
   R(a) = NIL
-#define DO_EACH_START                        \
-  (&R(a))[1] = R(b);                         \
-  R(a).bits = 0;                             \
+#define DO_EACH_START \
+  (&R(a))[1] = R(b);  \
+  R(a).bits = 0;      \
   JUMP_FROM(pc)
-#define DO_EACH_NEXT                         \
-  place = &R(b);                             \
+#define DO_EACH_NEXT                                          \
+  place = &R(b);                                              \
   if (!untag(place[1], TAG_ARRAY, &object)) goto next_in_map; \
-  if (LIKELY(place[0].bits < object->count)) { \
-    R(a) = ((Array *)object)->items[place[0].bits++]; \
-    JUMP_FROM(pc);                            \
-  }                                          \
+  if (LIKELY(place[0].bits < object->count)) {                \
+    R(a) = ((Array *)object)->items[place[0].bits++];         \
+    JUMP_FROM(pc);                                            \
+  }                                                           \
   R(a) = NIL
-#define DO_PAIR_NEXT                         \
-  place = &R(c);                             \
+#define DO_PAIR_NEXT                                          \
+  place = &R(c);                                              \
   if (!untag(place[1], TAG_ARRAY, &object)) goto next_in_map; \
-  if (next_turn(place, object->count, &number)) { \
-    R(b) = ((Array *)object)->items[place[0].bits - 1]; \
-    R(a) = real_value(number);               \
-    JUMP_FROM(pc);                            \
-  }                                          \
+  if (next_turn(place, object->count, &number)) {             \
+    R(b) = ((Array *)object)->items[place[0].bits - 1];       \
+    R(a) = real_value(number);                                \
+    JUMP_FROM(pc);                                            \
+  }                                                           \
   R(a) = R(b) = NIL
 
 // ---- Items and members
 
-#define GET_INDEX(container, key)                                \
-  if (LIKELY(find_array_item(container, NUMBER(key), &place))) { \
-    outcome = *place;                                            \
-  } else {                                                       \
-    REQUIRE(is_map(container));                                  \
+#define GET_INDEX(container, key)                                  \
+  if (LIKELY(find_array_item(container, NUMBER(key), &place))) {   \
+    outcome = *place;                                              \
+  } else {                                                         \
+    REQUIRE(is_map(container));                                    \
     outcome = mt_map_get_quickly(heap, as_map(container), &(key)); \
-    REQUIRE(!is_unset(outcome));                                 \
-  }                                                              \
+    REQUIRE(!is_unset(outcome));                                   \
+  }                                                                \
   R(a) = outcome
-#define SET_INDEX(container, key, item)                          \
-  if (LIKELY(find_array_item(container, NUMBER(key), &place))) { \
-    overwrite(heap, place, item);                                \
-  } else {                                                       \
+#define SET_INDEX(container, key, item)                                                      \
+  if (LIKELY(find_array_item(container, NUMBER(key), &place))) {                             \
+    overwrite(heap, place, item);                                                            \
+  } else {                                                                                   \
     REQUIRE(is_map(container) && mt_map_set_quickly(heap, as_map(container), &(key), item)); \
   }
 
@@ -207,26 +207,28 @@
 #define DO_SET_INDEX_B SET_INDEX(R(a), IN_MEMORY, R(c))
 #define DO_SET_INDEX_C REQUIRE_SET(); SET_INDEX(R(a), R(b), IN_MEMORY)
 
-#define DO_GET_FIELD                                                  \
+#define DO_GET_FIELD                                                     \
   if (UNLIKELY(!find_cached_field(R(b), pc, &field))) goto cache_missed; \
-  R(a) = LIKELY(field.kind == FIELD_VALUE) ? *(Value *)field.address : number_value(field_number(field))
-#define SET_FIELD(value)                                              \
+  R(a) = LIKELY(field.kind == FIELD_VALUE) ? *(Value *)field.address     \
+                                           : number_value(field_number(field))
+#define SET_FIELD(value)                                                 \
   if (UNLIKELY(!find_cached_field(R(a), pc, &field))) goto cache_missed; \
-  if (LIKELY(field.kind == FIELD_VALUE)) {                            \
-    overwrite(heap, field.address, value);                            \
-  } else {                                                            \
-    REQUIRE(is_number(value));                                        \
-    set_field_number(field, as_number(value));                        \
+  if (LIKELY(field.kind == FIELD_VALUE)) {                               \
+    overwrite(heap, field.address, value);                               \
+  } else {                                                               \
+    REQUIRE(is_number(value));                                           \
+    set_field_number(field, as_number(value));                           \
   }
 #define DO_SET_FIELD   SET_FIELD(R(b))
 #define DO_SET_FIELD_B REQUIRE_SET(); SET_FIELD(IN_MEMORY)
 
-#define DO_METHOD                                                                 \
-  REQUIRE(untag(R(b), TAG_INSTANCE, &object));                                    \
-  if (UNLIKELY(object->shape != cached_shape(pc) || !slot_global(pc)->is_current)) goto unknown_method; \
-  outcome = IN_MEMORY;                                                            \
-  place = &R(a);                                                                  \
-  place[1] = R(b);                                                                \
+#define DO_METHOD                                                                  \
+  REQUIRE(untag(R(b), TAG_INSTANCE, &object));                                     \
+  if (UNLIKELY(object->shape != cached_shape(pc) || !slot_global(pc)->is_current)) \
+    goto unknown_method;                                                           \
+  outcome = IN_MEMORY;                                                             \
+  place = &R(a);                                                                   \
+  place[1] = R(b);                                                                 \
   place[0] = outcome
 
 // ---- Making objects
@@ -238,8 +240,9 @@
   R(a) = (fill)
 #define MAKE(size, fill) MAKE_OF_CLASS(block_class(size), size, fill)
 
-#define DO_NEW \
-  MAKE_OF_CLASS(pc->size_class, instance_size(pc->d), fill_instance(heap, (Instance *)object, pc, base))
+#define DO_NEW                                        \
+  MAKE_OF_CLASS(pc->size_class, instance_size(pc->d), \
+                fill_instance(heap, (Instance *)object, pc, base))
 #define DO_CLOSURE MAKE(closure_size(pc->d), fill_closure(heap, (Closure *)object, pc, base))
 #define DO_CELL    MAKE(sizeof(Cell), fill_cell(heap, (Cell *)object, R(b)))
 #define DO_CELL_B  REQUIRE_SET(); MAKE(sizeof(Cell), fill_cell(heap, (Cell *)object, IN_MEMORY))
@@ -253,42 +256,44 @@
 
 // ---- Calls
 
-#define CALL(called, may_be_closure)                               \
-  function = (called);                                             \
-  place = callee_base(pc, base);                                   \
-  REQUIRE(can_enter(task, function, place, pc->b));                \
-  base = place;                                                    \
-  enter_function(function, base, pc->b, pc + 1, may_be_closure);   \
+#define CALL(called, may_be_closure)                             \
+  function = (called);                                           \
+  place = callee_base(pc, base);                                 \
+  REQUIRE(can_enter(task, function, place, pc->b));              \
+  base = place;                                                  \
+  enter_function(function, base, pc->b, pc + 1, may_be_closure); \
   GO_PAYING(function->slots, function->cost)
-#define DO_CALL          REQUIRE(untag(R(a), TAG_CLOSURE, &object)); CALL(((Closure *)object)->function, true)
+#define DO_CALL                               \
+  REQUIRE(untag(R(a), TAG_CLOSURE, &object)); \
+  CALL(((Closure *)object)->function, true)
 #define DO_CALL_METHOD   if (UNLIKELY(is_unset(*callee_base(pc, base)))) goto call_field; DO_CALL
 #define DO_CALL_GLOBAL   CALL(slot_global(pc)->function, false)
 #define DO_CALL_FUNCTION CALL(pc->function, false)
 
 // What METHOD found was a function in a field, which takes no `self`.
-#define CALL_FIELD()                                               \
-  REQUIRE(untag(R(a), TAG_CLOSURE, &object) && pc->b > 0);         \
-  function = ((Closure *)object)->function;                        \
-  place = callee_base(pc, base);                                   \
-  REQUIRE(can_enter(task, function, place, pc->b - 1U));           \
-  base = place;                                                    \
-  copy_values(base, base + 1, pc->b - 1U);                         \
-  enter_function(function, base, pc->b - 1U, pc + 1, true);        \
+#define CALL_FIELD()                                        \
+  REQUIRE(untag(R(a), TAG_CLOSURE, &object) && pc->b > 0);  \
+  function = ((Closure *)object)->function;                 \
+  place = callee_base(pc, base);                            \
+  REQUIRE(can_enter(task, function, place, pc->b - 1U));    \
+  base = place;                                             \
+  copy_values(base, base + 1, pc->b - 1U);                  \
+  enter_function(function, base, pc->b - 1U, pc + 1, true); \
   GO_PAYING(function->slots, function->cost)
 
-#define RETURN(value)              \
-  outcome = (value);               \
-  pc = as_address(base[-1]);       \
-  base[-1] = outcome;              \
+#define RETURN(value)               \
+  outcome = (value);                \
+  pc = as_address(base[-1]);        \
+  base[-1] = outcome;               \
   base = caller_base(pc - 1, base); \
   DISPATCH()
 #define DO_RETURN   RETURN(R(a))
 #define DO_RETURN_A REQUIRE_SET(); RETURN(IN_MEMORY)
 
 #define CALL_BUILTIN(args, count) RESULT_OF(vm->builtins[pc->b](vm, args, count), 0)
-#define BUILTIN2(first, second)  \
-  pair[0] = (first);             \
-  pair[1] = (second);            \
+#define BUILTIN2(first, second) \
+  pair[0] = (first);            \
+  pair[1] = (second);           \
   CALL_BUILTIN(pair, 2)
 #define DO_BUILTIN     CALL_BUILTIN(&R(c), pc->d)
 #define DO_BUILTIN2    BUILTIN2(R(c), R(d))
@@ -313,38 +318,39 @@
 #define DO_max    NUMBER_FROM(number_max(NUMBER(R(c)), NUMBER(R(d))))
 #define DO_max_C  NUMBER_FROM(number_max(NUMBER(IN_MEMORY), NUMBER(R(d))))
 #define DO_max_D  NUMBER_FROM(number_max(NUMBER(R(c)), NUMBER(IN_MEMORY)))
-#define OF_THREE(function) NUMBER_FROM(function(NUMBER(R(c)), NUMBER((&R(c))[1]), NUMBER((&R(c))[2])))
+#define OF_THREE(function) \
+  NUMBER_FROM(function(NUMBER(R(c)), NUMBER((&R(c))[1]), NUMBER((&R(c))[2])))
 #define DO_lerp   OF_THREE(number_lerp)
 #define DO_clamp  OF_THREE(number_clamp)
-#define DO_alive                                        \
-  REQUIRE(is_handle(R(c)));                             \
+#define DO_alive            \
+  REQUIRE(is_handle(R(c))); \
   R(a) = bool_value(handle_is_alive(as_handle(R(c))))
-#define DO_len                                          \
+#define DO_len                                                  \
   if (UNLIKELY(!untag(R(c), TAG_ARRAY, &object))) goto unfused; \
   R(a) = real_value(object->count)
-#define DO_push                                         \
+#define DO_push                                                                            \
   REQUIRE(untag(R(c), TAG_ARRAY, &object) && object->count < ((Array *)object)->capacity); \
-  array_add((Array *)object, R(d));                     \
+  array_add((Array *)object, R(d));                                                        \
   R(a) = NIL
 
 // ---- Hosts
 
 // The FINISH of a host's call. Its task is kept for the next one.
-#define DO_RETURN_TO_HOST                                                                        \
-  vm->host.nest->result = R(a);                                                                  \
-  REQUIRE(!task_is(task, TASK_HAS_HANDLE | TASK_SPILLED | TASK_ENDED) && !vm->host.spare_task);  \
-  task_set(task, TASK_RELEASED);                                                                 \
-  vm->host.spare_task = task;                                                                    \
-  scheduler->running = NULL;                                                                     \
-  vm->budget.fuel = fuel;                                                                        \
+#define DO_RETURN_TO_HOST                                                                       \
+  vm->host.nest->result = R(a);                                                                 \
+  REQUIRE(!task_is(task, TASK_HAS_HANDLE | TASK_SPILLED | TASK_ENDED) && !vm->host.spare_task); \
+  task_set(task, TASK_RELEASED);                                                                \
+  vm->host.spare_task = task;                                                                   \
+  scheduler->running = NULL;                                                                    \
+  vm->budget.fuel = fuel;                                                                       \
   return true
 
 // For a profiler, this stands before each instruction that may leave its function.
-#define DO_PROBE                                                                  \
+#define DO_PROBE                                                                    \
   if (UNLIKELY(atomic_load_explicit(&vm->sample_requests, memory_order_relaxed))) { \
-    SAVE();                                                                       \
-    mt_trace_sample(vm);                                                          \
-  }                                                                               \
+    SAVE();                                                                         \
+    mt_trace_sample(vm);                                                            \
+  }                                                                                 \
   goto unfused
 
 // ---- Those with no common case worth having here
