@@ -95,6 +95,14 @@ def compute(bench: Bench) -> Iterator[Target]:
         yield from speed_targets(f"Computation against `{peer}`", speedups[peer], must, goal, floor)
 
 
+def loops(bench: Bench) -> Iterator[Target]:
+    times = best_figures({"MT": bench.probe("short_loops", "4000")}, bench.runs)["MT"]
+    print_heading("A task's turn in a short loop", "Before `yield`, for x and for y", "Time")
+    for statement, seconds in times.items():
+        print_row(f"`{statement}`", show_time(seconds))
+    yield from ()
+
+
 def peers(bench: Bench) -> Iterator[Target]:
     twin = HERE / "tasks/bullets.lua"
     commands: dict[str, Command] = {
@@ -282,8 +290,8 @@ def growth(bench: Bench) -> Iterator[Target]:
 
 
 PARTS: list[Callable[[Bench], Iterator[Target]]] = [
-    tasks, compute, peers, host, memory, idle, million, spikes, rollback, stage, compiling,
-    startup, growth,
+    tasks, compute, loops, peers, host, memory, idle, million, spikes, rollback, stage,
+    compiling, startup, growth,
 ]
 
 

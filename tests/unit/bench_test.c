@@ -31,6 +31,11 @@ Test(bench, every_growth_case_runs) {
                 "");
 }
 
+Test(bench, every_short_loop_runs) {
+  find_programs();
+  expect_output(PROBE "short_loops.mtb 2 | awk '$NF > 0 { timed++ } END { print timed }'", "11\n");
+}
+
 Test(bench, the_stage_host_runs) {
   find_programs();
   expect_output(

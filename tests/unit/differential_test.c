@@ -23,7 +23,7 @@ static const Rules grammar[] = {
   {'n', 8, {"`v", "`v", "`v", "`v", "2", "0.25", "K", "n", "(`n `o `n)", "(`n `o `n)", "(`n `o `n)",
             "(`v * `v + `v)", "(-`n)", "floor(`n)", "abs(`n)", "sin(`n)", "min(`n, `n)",
             "max(`n, 1)", "sqrt(`n)", "(`b ? `n : `n)", "a[`i]", "len(`s)", "len(a)", "frame()",
-            "random(9)", "twice(`n)", "p.size()", "q.size(`n)", "(m[`k] || 0)", "((`i << 3) ^ 5)",
+            "(`v * dt())", "random(9)", "twice(`n)", "p.size()", "q.size(`n)", "(m[`k] || 0)", "((`i << 3) ^ 5)",
             "(fn() => `n)()", "(`b && `b && `b ? `a : `n)"}},
   {'i', 4, {"0", "1", "2", "n % 3", "random_int(0, len(a))"}},
   {'k', 4, {"1", "'k'", "p", "n", "`i", "`s"}},
@@ -33,6 +33,7 @@ static const Rules grammar[] = {
   {'a', 4, {"nil", "q", "t", "s", "`n", "`s", "[`a, `a]", "[`k: `a]", "A(`n, `n)", "status(t)", "value(t)"}},
   {'t', 2, {"t", "spawn work(`n)", "spawn { `S; `S; return `a }", "spawn { `S; `S; `S } in root()"}},
   {'D', 5, {"`v = `v `o `v", "`v `o= `v", "`v `o= 3", "print(x, y, z, g)", "print(p, q)", // cannot pause
+            "`v += `v * dt(); `v += `v * dt()", "`v `o= dt()", "`v += K * time()",
             "`v = `n", "`v `o= `n", "`v `o= `n", "print(`a)", "a[`i] `o= `n", "push(a, `n)",
             "m[`k] = `n", "remove(m, `k)", "s = slice(`s, -200)", "s += '0123456789' + s",
             "q = `b ? A(`n, 1) : B(2, `n)", "t = `t", "t = `t", "cancel(t)", "pause(t)", "resume(t)",
@@ -99,4 +100,39 @@ Test(differential, every_way_of_running_agrees) {
     free(text);
   }
   cr_expect_gt(lines, programs * 10, "the programs do too little to show anything");
+}
+
+// Each update is written twice, so that a routine's copy runs too, and is in a loop, since a chain
+// runs only once its fields are cached.
+Test(differential, every_short_update_agrees_fused_and_unfused) {
+  static const char *const operands[] = {"x", "p.x", "g", "y", "p.y", "q.x", "3", "dt()", "nil"};
+  enum { TARGETS = 3, OPERANDS = sizeof operands / sizeof *operands, OPERATORS = 5 };
+  for (int i = 0; i < TARGETS * OPERATORS; i++) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    fputs("struct A { x, y }\nvar g = 0\nfn run(update) {\n"
+          "  for n in 1..3 { g = 13; join spawn update(A(n, 5), A(7, 0), 11, 17); print(g) }\n}\n",
+          out);
+    for (int j = 0; j < OPERANDS * (OPERATORS + 1) * OPERANDS; j++) {
+      int between = j / OPERANDS % (OPERATORS + 1);
+      if (between == OPERATORS && j >= OPERANDS * (OPERATORS + 1)) continue;
+      fputs("run(fn(p, q, x, y) {", out);
+      for (int twice = 0; twice < 2; twice++) {
+        fprintf(out, " %s %c= %s", operands[i / OPERATORS], "+-*/%"[i % OPERATORS],
+                operands[j % OPERANDS]);
+        if (between < OPERATORS)
+          fprintf(out, " %c %s", "+-*/%"[between], operands[j / OPERANDS / (OPERATORS + 1)]);
+        fputc(';', out);
+      }
+      fputs(" print(x, p) })\n", out);
+    }
+    fputs("print('all ran')\n", out);
+    fclose(out);
+
+    const char *expected = log_of_run("updates.mt", text, UNFUSED);
+    cr_assert_not_null(strstr(expected, "all ran"), "%s", expected);
+    cr_assert_str_eq(log_of_run("updates.mt", text, PLAIN), expected);
+    free(text);
+  }
 }

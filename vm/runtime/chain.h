@@ -46,6 +46,7 @@ ALWAYS_INLINE bool chain_step(Chain *chain, const Value *base, ChainStep step, C
                               bool is_first) {
   if (with == WITH_F && !chain_read_field(chain, base, &chain->operand)) return false;
   if (with == WITH_S && !chain_read_sibling(chain, &chain->operand)) return false;
+  if (with == WITH_L) chain->operand = number_at(chain->next++->value);
   const Slot *slot = chain->next++;
   if (with == WITH_M) chain->operand = number_at(slot->value);
   if (with == WITH_R) {
@@ -72,10 +73,7 @@ ALWAYS_INLINE bool run_chain(Chain *chain, Value *base, ChainStart start, ChainS
   if (step1 != STEP_NONE && !chain_step(chain, base, step1, with1, start == FROM_REGISTER))
     return false;
   if (!chain_step(chain, base, step2, with2, false)) return false;
-  double other = end == TO_JUMP ? chain->operand : chain->number;
-  // In the order of the test that follows, so that one comparison serves both.
-  if (UNLIKELY(step2 == STEP_LESS || step2 == STEP_AT_MOST ? isunordered(other, chain->number)
-                                                           : isunordered(chain->number, other)))
+  if (UNLIKELY(isunordered(chain->number, end == TO_JUMP ? chain->operand : chain->number)))
     return false;
 
   Value result = real_value(chain->number);

@@ -49,6 +49,13 @@ static bool take_field(Run *run) {
   return true;
 }
 
+static bool take_load(Run *run) {
+  if (upcoming(run)->op != OP_MOVE || source_kind(upcoming(run)->operands[1]) == SOURCE_REGISTER)
+    return false;
+  take_instruction(run);
+  return true;
+}
+
 // A chain gives up on NaN, so UNLESS_LESS may become AT_LEAST.
 static ChainStep step_of(Opcode op, bool number_is_left) {
   switch (op) {
@@ -75,14 +82,17 @@ static const Source *step_operands(const Instruction *instruction) {
 static Step take_step(Run *run, Source number) {
   const Step none = {STEP_NONE, WITH_R};
   bool has_field = run->written_count > 0 && take_field(run);
+  bool has_load = run->written_count > 0 && !has_field && take_load(run);
   const Source *operands = step_operands(upcoming(run));
   bool is_left = operands[0] == number;
   Source other = operands[is_left];
   Step step = {step_of((Opcode)upcoming(run)->op, is_left), WITH_M};
   if (step.step == STEP_NONE || operands[!is_left] != number) return none;
+  if ((has_field || has_load) && (other != last_result(run) || other == number)) return none;
 
-  if (has_field) {
-    if (other != last_result(run) || other == number) return none;
+  if (has_load) {
+    step.with = WITH_L;
+  } else if (has_field) {
     const Instruction *head = &run->instructions[run->start];
     step.with =
         head->op == OP_GET_FIELD && head->operands[1] == run->field->operands[1] ? WITH_S : WITH_F;
@@ -170,9 +180,8 @@ static void match_chains(Run run, Match chains[2]) {
   Source number = head->operands[1];
   if (take_field(&run)) {
     start = FROM_FIELD;
-  } else if (head->op == OP_MOVE && source_kind(number) != SOURCE_REGISTER) {
+  } else if (take_load(&run)) {
     start = FROM_MEMORY;
-    take_instruction(&run);
   } else if (source_kind(number) != SOURCE_REGISTER) {
     number = head->operands[2];
   }
@@ -181,6 +190,19 @@ static void match_chains(Run run, Match chains[2]) {
   if (first.step == STEP_NONE || is_test(first.step)) return;
   Step second = take_step(&run, last_result(&run));
   chains[1] = finish_chain(&run, start, first, second);
+}
+
+// Gives the same routine if it has none.
+static int copy_of(int routine) {
+  switch (routine) {
+#define ROUTINE(name) RUN_##name
+#define X(...) \
+  case CHAIN_ROUTINE(__VA_ARGS__): return COPY_ROUTINE(__VA_ARGS__);
+    UPDATES(X)
+#undef X
+#undef ROUTINE
+  default: return routine;
+  }
 }
 
 // Puts a step's register operands where a chain can find them without knowing which side they are
@@ -246,6 +268,7 @@ static int pair_routine(int first, int second) {
 void mt_fuse(mt_vm *vm, Function *function, Code *code) {
   enum { WINDOW = 8 };
   uint32_t dispatches[WINDOW] = {0}; // from each of the next few positions, modulo WINDOW
+  bool is_copy_next[ROUTINE_COUNT] = {false};
   int following = ROUTINE_COUNT;
   for (uint32_t i = function->length; i-- > 0;) {
     Instruction *instruction = &code->instructions.items[i];
@@ -268,6 +291,8 @@ void mt_fuse(mt_vm *vm, Function *function, Code *code) {
       }
     }
     dispatches[i % WINDOW] = 1 + dispatches[(i + best.length) % WINDOW];
-    slot->routine = routine_address(vm, (unsigned)best.routine);
+    int routine = is_copy_next[best.routine] ? copy_of(best.routine) : best.routine;
+    is_copy_next[best.routine] = !is_copy_next[best.routine];
+    slot->routine = routine_address(vm, (unsigned)routine);
   }
 }

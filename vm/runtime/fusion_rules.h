@@ -8,13 +8,14 @@
 //   FIELD         MULTIPLY R  ADD F          FIELD
 //
 // A step's other operand is a register (R), a constant or global (M, for memory) or a field (F).
-// S is a field of the same struct as the start's, which then need not be checked again.
+// S is a field of the same struct as the start's, which then need not be checked again. L is memory
+// that an instruction of its own loads, as for `dt()`.
 // The chains are every term with every use, and a few more. chain.h runs them.
 #ifndef MT_RUNTIME_FUSION_RULES_H
 #define MT_RUNTIME_FUSION_RULES_H
 
 typedef enum { FROM_REGISTER, FROM_MEMORY, FROM_FIELD } ChainStart;
-typedef enum { WITH_R, WITH_M, WITH_F, WITH_S } ChainOperand;
+typedef enum { WITH_R, WITH_M, WITH_F, WITH_S, WITH_L } ChainOperand;
 
 // The field is the one that the chain read last.
 typedef enum { TO_REGISTER, TO_GLOBAL, TO_FIELD, TO_JUMP } ChainEnd;
@@ -35,8 +36,11 @@ typedef enum {
 } ChainStep;
 
 // clang-format off
-#define CHAIN_USES(X, ...) \
+#define CHAIN_SUMS(X, ...) \
   X(__VA_ARGS__, ADD, R, REGISTER) \
+  X(__VA_ARGS__, ADD, F, FIELD)
+
+#define CHAIN_USES(X, ...) \
   X(__VA_ARGS__, ADD, M, REGISTER) \
   X(__VA_ARGS__, ADD, F, REGISTER) \
   X(__VA_ARGS__, SUBTRACT, R, REGISTER) \
@@ -49,7 +53,6 @@ typedef enum {
   X(__VA_ARGS__, DIVIDE, R, REGISTER) \
   X(__VA_ARGS__, DIVIDE, M, REGISTER) \
   X(__VA_ARGS__, DIVIDE_INTO, R, REGISTER) \
-  X(__VA_ARGS__, ADD, F, FIELD) \
   X(__VA_ARGS__, SUBTRACT_FROM, F, FIELD) \
   X(__VA_ARGS__, ADD, M, GLOBAL)
 
@@ -63,27 +66,32 @@ typedef enum {
   X(__VA_ARGS__, AT_LEAST, R, JUMP) \
   X(__VA_ARGS__, AT_LEAST, M, JUMP)
 
-#define CHAINS(X) \
-  CHAIN_USES(X, FIELD, NONE, R) \
-  CHAIN_USES(X, FIELD, MULTIPLY, R) \
-  CHAIN_USES(X, FIELD, MULTIPLY, M) \
-  CHAIN_USES(X, FIELD, MULTIPLY, F) \
-  CHAIN_USES(X, REGISTER, ADD, R) \
-  CHAIN_USES(X, REGISTER, ADD, M) \
-  CHAIN_USES(X, REGISTER, SUBTRACT, R) \
-  CHAIN_USES(X, REGISTER, SUBTRACT, M) \
-  CHAIN_USES(X, REGISTER, SUBTRACT_FROM, M) \
-  CHAIN_USES(X, REGISTER, MULTIPLY, R) \
-  CHAIN_USES(X, REGISTER, MULTIPLY, M) \
-  CHAIN_USES(X, REGISTER, DIVIDE, R) \
-  CHAIN_TESTS(X, FIELD, NONE, R) \
-  CHAIN_TESTS(X, REGISTER, ADD, R) \
+#define CHAIN_TERMS(USES, X) \
+  USES(X, FIELD, NONE, R) \
+  USES(X, FIELD, MULTIPLY, R) \
+  USES(X, FIELD, MULTIPLY, M) \
+  USES(X, FIELD, MULTIPLY, F) \
+  USES(X, REGISTER, ADD, R) \
+  USES(X, REGISTER, ADD, M) \
+  USES(X, REGISTER, SUBTRACT, R) \
+  USES(X, REGISTER, SUBTRACT, M) \
+  USES(X, REGISTER, SUBTRACT_FROM, M) \
+  USES(X, REGISTER, MULTIPLY, R) \
+  USES(X, REGISTER, MULTIPLY, M) \
+  USES(X, REGISTER, DIVIDE, R)
+
+// These often come twice in a short loop, for x and for y. A routine that does so goes on to two
+// places in turn, which some processors mispredict every time, depending on where the code lies.
+// So each of these has a copy, and the two take turns.
+#define UPDATES(X) \
+  CHAIN_TERMS(CHAIN_SUMS, X) \
   X(FIELD, NONE, R, ADD, S, FIELD) \
   X(FIELD, NONE, R, SUBTRACT_FROM, S, FIELD) \
   X(FIELD, MULTIPLY, R, ADD, S, FIELD) \
   X(FIELD, MULTIPLY, M, ADD, S, FIELD) \
-  X(FIELD, NONE, R, MULTIPLY, S, REGISTER) \
-  X(FIELD, NONE, R, ADD, S, REGISTER) \
+  X(FIELD, MULTIPLY, L, ADD, S, FIELD) \
+  X(FIELD, MULTIPLY, L, ADD, F, FIELD) \
+  X(FIELD, MULTIPLY, L, ADD, R, REGISTER) \
   X(FIELD, NONE, R, ADD, R, FIELD) \
   X(FIELD, NONE, R, ADD, M, FIELD) \
   X(FIELD, NONE, R, SUBTRACT, R, FIELD) \
@@ -91,6 +99,18 @@ typedef enum {
   X(FIELD, NONE, R, MULTIPLY, R, FIELD) \
   X(FIELD, NONE, R, MULTIPLY, M, FIELD) \
   X(FIELD, NONE, R, MULTIPLY, F, FIELD) \
+  X(MEMORY, MULTIPLY, R, ADD, R, REGISTER) \
+  X(MEMORY, MULTIPLY, R, ADD, F, FIELD) \
+  X(MEMORY, MULTIPLY, M, ADD, F, FIELD)
+
+#define CHAINS(X) \
+  UPDATES(X) \
+  CHAIN_TERMS(CHAIN_USES, X) \
+  CHAIN_TESTS(X, FIELD, NONE, R) \
+  CHAIN_TESTS(X, REGISTER, ADD, R) \
+  X(FIELD, NONE, R, MULTIPLY, S, REGISTER) \
+  X(FIELD, NONE, R, MULTIPLY, L, REGISTER) \
+  X(FIELD, NONE, R, ADD, S, REGISTER) \
   X(MEMORY, NONE, R, ADD, M, GLOBAL) \
   X(MEMORY, NONE, R, SUBTRACT, M, GLOBAL) \
   X(MEMORY, NONE, R, SUBTRACT_FROM, M, GLOBAL) \
@@ -98,9 +118,9 @@ typedef enum {
   X(MEMORY, NONE, R, ADD, R, REGISTER) \
   X(MEMORY, NONE, R, SUBTRACT, R, REGISTER) \
   X(MEMORY, NONE, R, MULTIPLY, R, REGISTER) \
+  X(MEMORY, NONE, R, ADD, F, FIELD) \
+  X(MEMORY, NONE, R, SUBTRACT_FROM, F, FIELD) \
   X(MEMORY, ADD, R, ADD, R, REGISTER) \
-  X(MEMORY, MULTIPLY, R, ADD, R, REGISTER) \
-  X(MEMORY, MULTIPLY, R, ADD, F, FIELD) \
   X(REGISTER, NONE, R, ADD, M, GLOBAL) \
   X(REGISTER, NONE, R, SUBTRACT_FROM, M, GLOBAL) \
   X(REGISTER, ADD, R, REMAINDER, M, REGISTER) \
@@ -173,6 +193,8 @@ typedef enum {
 
 #define CHAIN_ROUTINE(start, step1, with1, step2, with2, end) \
   ROUTINE(start##_##step1##_##with1##_##step2##_##with2##_##end)
+#define COPY_ROUTINE(start, step1, with1, step2, with2, end) \
+  ROUTINE(start##_##step1##_##with1##_##step2##_##with2##_##end##_COPY)
 
 #define PAIR_ROUTINE(first, second) ROUTINE(first##_THEN_##second)
 #define INTRINSIC_ROUTINE(name, builtin, plain) ROUTINE(name)

@@ -78,8 +78,8 @@
     GO_TO(pc + 1);                \
   }
 
-#define CHAIN_BODY(start, step1, with1, step2, with2, end)                               \
-  CHAIN_ROUTINE(start, step1, with1, step2, with2, end) {                                \
+#define DO_CHAIN(start, step1, with1, step2, with2, end)                                 \
+  {                                                                                      \
     chain.first = chain.next = pc;                                                       \
     if (!run_chain(&chain, base, FROM_##start, STEP_##step1, WITH_##with1, STEP_##step2, \
                    WITH_##with2, TO_##end)) {                                            \
@@ -90,6 +90,8 @@
     }                                                                                    \
     GO_TO(chain.next);                                                                   \
   }
+#define CHAIN_BODY(...) CHAIN_ROUTINE(__VA_ARGS__) DO_CHAIN(__VA_ARGS__)
+#define COPY_BODY(...) COPY_ROUTINE(__VA_ARGS__) DO_CHAIN(__VA_ARGS__)
 
 // NOLINTNEXTLINE(readability-function-size): routines can jump to each other only in one function.
 bool mt_vm_run(mt_vm *vm, Task *task) {
@@ -196,7 +198,7 @@ dispatch_routine:
 #undef ROUTINE
     PAIRS(PAIR_BODY)
 #define ROUTINE(name) CASE(name) :
-        CHAINS(CHAIN_BODY)
+        CHAINS(CHAIN_BODY) UPDATES(COPY_BODY)
 #undef ROUTINE
   }
   return true;
