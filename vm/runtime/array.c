@@ -6,7 +6,7 @@ enum { FIRST_ARRAY_CAPACITY = 4 };
 
 // The block that holds the items, or NULL while they are inside the array.
 static Value *item_block(const Array *array) {
-  return array->header.shape || !array->items ? NULL : array->items - array->front;
+  return has_items_inside(array) || !array->items ? NULL : array->items - array->front;
 }
 
 static size_t item_block_size(const Array *array) {
@@ -24,7 +24,7 @@ ALWAYS_INLINE Array *new_array(Heap *heap, size_t capacity) {
   array->items = inside ? (Value *)(array + 1) : NULL;
   array->capacity = inside;
   array->front = 0;
-  return capacity == inside || mt_array_grow(heap, array, capacity) ? array : NULL;
+  return array_reserve(heap, array, capacity) ? array : NULL;
 }
 
 Array *mt_array_new(Heap *heap, size_t capacity) { return new_array(heap, capacity); }

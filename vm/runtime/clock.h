@@ -28,9 +28,9 @@ ALWAYS_INLINE int64_t ticks_in(double frames, double forgiven) {
   double whole = nearest_whole(frames);
   // Down, so that a long chain of sleeps never adds up to a frame too many.
   int64_t ticks = (int64_t)(frames * (double)TICKS_PER_FRAME + 0.01);
+  // A mask, as a branch would often be mispredicted.
   int64_t is_whole = -(int64_t)(fabs(frames - whole) <= forgiven);
-  return ticks +
-         (((int64_t)whole * TICKS_PER_FRAME - ticks) & is_whole); // A branch would often be missed.
+  return ticks + (((int64_t)whole * TICKS_PER_FRAME - ticks) & is_whole);
 }
 
 // For 0 seconds or more. Gives LAST_TICK for anything longer than that.

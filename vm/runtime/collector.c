@@ -252,9 +252,9 @@ static int64_t mark(mt_vm *vm, int64_t work) {
 
 // ---- Sweeping
 
-// A small array's items are inside it.
 static inline bool owns_memory(const Object *object) {
-  return object->kind > OBJECT_ARRAY || (object->kind == OBJECT_ARRAY && object->shape == 0);
+  return object->kind > OBJECT_ARRAY ||
+         (object->kind == OBJECT_ARRAY && !has_items_inside((const Array *)object));
 }
 
 static void release_object(Heap *heap, Object *object) {

@@ -14,7 +14,6 @@ ALWAYS_INLINE bool move_to_handler(Task *task) {
       task->base = frame.base;
       return true;
     }
-    if (frame.base == bottom + 1) break;
   }
   return false;
 }

@@ -160,8 +160,10 @@ next_in_map:
 yield_out_of_turn:
   YIELD_OUT_OF_TURN();
 
+// What METHOD found was a function in a field, which takes no `self`.
 call_field:
-  CALL_FIELD();
+  REQUIRE(pc->b > 0);
+  CALL_VALUE(1);
 
 cache_missed:
   REQUIRE(cache_own_fields(vm, pc->plain == RUN_GET_FIELD ? R(b) : R(a), pc));

@@ -35,11 +35,6 @@ Value mt_wait_children(mt_vm *vm, Task *task) {
   return SWITCH_TASK;
 }
 
-// What the task's `due` is counted from. It changes if a loser's `defer` freezes or thaws the task.
-static int64_t origin_of_due(const mt_vm *vm, const Task *task) {
-  return task_is(task, TASK_FROZEN) ? 0 : vm->clock.now;
-}
-
 // Gives the task a watch over these, which blocks it until `awaited` of them have ended.
 ALWAYS_INLINE Value start_watch(mt_vm *vm, Task *task, Wait wait, const Value *handles,
                                 uint32_t count, uint32_t awaited) {
@@ -50,7 +45,7 @@ ALWAYS_INLINE Value start_watch(mt_vm *vm, Task *task, Wait wait, const Value *h
   for (uint32_t i = 0; i < count; i++) watch_add(watch, as_handle(handles[i]), awaited > 0);
   if (awaited == 0 && task->wait == WAIT_SECONDS) {
     watch->earlier_wait = WAIT_SECONDS;
-    watch->earlier_due = task->due - origin_of_due(vm, task);
+    watch->earlier_due = time_left(task, &vm->clock);
   }
   task->wait = (uint8_t)wait;
   task->watch = watch;
@@ -68,7 +63,8 @@ static void stop_watching(Watch *watch) {
 ALWAYS_INLINE void drop_watch(mt_vm *vm, Task *task) {
   Watch *watch = task->watch;
   task->wait = watch->earlier_wait;
-  task->due = watch->earlier_due + origin_of_due(vm, task);
+  // A loser's `defer` may have frozen or thawed the task meanwhile.
+  task->due = watch->earlier_due + origin_of_due(task, &vm->clock);
   free_object_early(&vm->heap, watch, sizeof(Watch) + watch->header.count * sizeof(Watched));
 }
 
@@ -118,9 +114,7 @@ Value mt_wait_join(mt_vm *vm, Task *task, Value joined) {
 static NEVER_INLINE Value finish_race(mt_vm *vm, Task *task) {
   Watch *watch = task->watch;
   while (watch->cancelled < watch->header.count) {
-    Handle *loser = watch->watched[watch->cancelled++].handle;
-    assert(loser);
-    if (handle_is_alive(loser) && mt_ending_cancel(vm, loser)) return SWITCH_TASK;
+    if (mt_ending_cancel(vm, watch->watched[watch->cancelled++].handle)) return SWITCH_TASK;
   }
   assert(watch->winner);
   Value result = watch->winner->value;

@@ -143,9 +143,7 @@ bool mt_map_set(Heap *heap, Map *map, Value key, Value item) {
 }
 
 Value mt_map_get_quickly(const Heap *heap, const Map *map, const Value *key) {
-  if (UNLIKELY(!is_quick_key(*key))) return UNSET;
-  const MapEntry *entry = find_entry(heap, map, *key);
-  return entry ? entry->item : NIL;
+  return LIKELY(is_quick_key(*key)) ? mt_map_get(heap, map, *key) : UNSET;
 }
 
 bool mt_map_set_quickly(Heap *heap, Map *map, const Value *key, Value item) {

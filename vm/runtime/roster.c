@@ -22,8 +22,9 @@ void mt_roster_remove(Heap *heap, Task *task) {
   Task *last = (*roster)->tasks[--(*roster)->count];
   *task->enrolment.place = last;
   last->enrolment.place = task->enrolment.place;
-  // Tasks often leave in numbers.
-  if ((*roster)->count >= 4) PREFETCH(&(*roster)->tasks[(*roster)->count - 4]->enrolment.place);
+  enum { AHEAD = 4 }; // Tasks often leave in numbers.
+  if ((*roster)->count >= AHEAD)
+    PREFETCH(&(*roster)->tasks[(*roster)->count - AHEAD]->enrolment.place);
   roster_dismiss(task);
   if ((*roster)->count == 0) *roster = mt_batch_free(heap, *roster);
 }

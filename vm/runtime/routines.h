@@ -256,30 +256,21 @@
 
 // ---- Calls
 
-#define CALL(called, may_be_closure)                             \
-  function = (called);                                           \
-  place = callee_base(pc, base);                                 \
-  REQUIRE(can_enter(task, function, place, pc->b));              \
-  base = place;                                                  \
-  enter_function(function, base, pc->b, pc + 1, may_be_closure); \
+#define CALL(called, may_be_closure, skipped)                                \
+  function = (called);                                                       \
+  place = callee_base(pc, base);                                             \
+  REQUIRE(can_enter(task, function, place, pc->b - (skipped)));              \
+  base = place;                                                              \
+  if (skipped) copy_values(base, base + (skipped), pc->b - (skipped));       \
+  enter_function(function, base, pc->b - (skipped), pc + 1, may_be_closure); \
   GO_PAYING(function->slots, function->cost)
-#define DO_CALL                               \
+#define CALL_VALUE(skipped)                   \
   REQUIRE(untag(R(a), TAG_CLOSURE, &object)); \
-  CALL(((Closure *)object)->function, true)
+  CALL(((Closure *)object)->function, true, skipped)
+#define DO_CALL          CALL_VALUE(0)
 #define DO_CALL_METHOD   if (UNLIKELY(is_unset(*callee_base(pc, base)))) goto call_field; DO_CALL
-#define DO_CALL_GLOBAL   CALL(slot_global(pc)->function, false)
-#define DO_CALL_FUNCTION CALL(pc->function, false)
-
-// What METHOD found was a function in a field, which takes no `self`.
-#define CALL_FIELD()                                        \
-  REQUIRE(untag(R(a), TAG_CLOSURE, &object) && pc->b > 0);  \
-  function = ((Closure *)object)->function;                 \
-  place = callee_base(pc, base);                            \
-  REQUIRE(can_enter(task, function, place, pc->b - 1U));    \
-  base = place;                                             \
-  copy_values(base, base + 1, pc->b - 1U);                  \
-  enter_function(function, base, pc->b - 1U, pc + 1, true); \
-  GO_PAYING(function->slots, function->cost)
+#define DO_CALL_GLOBAL   CALL(slot_global(pc)->function, false, 0)
+#define DO_CALL_FUNCTION CALL(pc->function, false, 0)
 
 #define RETURN(value)               \
   outcome = (value);                \

@@ -21,7 +21,8 @@ static inline Batch **slot_for(Wheel *wheel, int64_t frame) {
   return wheel_slot(wheel, level, SMALLER(slot_number(frame, level), last));
 }
 
-// The frame in which a timer is due, if all steps are nominal.
+// The frame in which a timer is due, if all steps are nominal. This is `frames_covering`, but
+// unsigned, which is quicker.
 static inline int64_t timer_frame(const Task *task) {
   if (task->wait == WAIT_FRAMES) return task->due;
   return (int64_t)((uint64_t)(task->due + TICKS_PER_FRAME - 1 - FORGIVEN_TICKS) / TICKS_PER_FRAME);

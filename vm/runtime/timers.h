@@ -38,11 +38,15 @@ static inline int64_t present_for(const Task *task, const Clock *clock) {
   return task->wait == WAIT_FRAMES ? clock->frame : clock->now;
 }
 
-// Of a task's timer, in the same units. A `yield` does not set `due`, and while a task is frozen
-// that is counted from now.
+// While a task is frozen, its `due` is counted from the present.
+static inline int64_t origin_of_due(const Task *task, const Clock *clock) {
+  return task_is(task, TASK_FROZEN) ? 0 : present_for(task, clock);
+}
+
+// Of a task's timer, in the same units. A `yield` does not set `due`.
 static inline int64_t time_left(const Task *task, const Clock *clock) {
   if (task->wait == WAIT_FRAMES && !task_is(task, TASK_BLOCKED)) return 1;
-  return task->due - (task_is(task, TASK_FROZEN) ? 0 : present_for(task, clock));
+  return task->due - origin_of_due(task, clock);
 }
 
 // So that sleeps in seconds do not drift, each counts from the deadline of the one before. A

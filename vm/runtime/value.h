@@ -59,7 +59,7 @@ typedef union {
 // Gives NaN for what is no number, so arithmetic can compute first and check afterwards.
 static inline double as_number(Value value) { return (NumberBits){.bits = value.bits}.number; }
 
-// The same. Compilers read this straight into a floating-point register.
+// The same, but it lets a compiler load straight into a floating-point register.
 static inline double number_at(const Value *value) {
   double number;
   memcpy(&number, value, sizeof number);
