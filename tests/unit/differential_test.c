@@ -1,5 +1,6 @@
 // Random programs must do the same fused and unfused, under a stressed collector, and saved and
 // restored at every frame. MT_SEEDS=N runs more of them.
+#include "base/common.h"
 #include "tests/unit/replay.h"
 #include "tests/unit/seeded.h"
 
@@ -102,37 +103,49 @@ Test(differential, every_way_of_running_agrees) {
   cr_expect_gt(lines, programs * 10, "the programs do too little to show anything");
 }
 
-// Each update is written twice, so that a routine's copy runs too, and is in a loop, since a chain
+static const char *const targets[] = {"x", "p.x", "g"};
+static const char *const operands[] = {"x", "p.x", "g", "y", "p.y", "q.x", "3", "dt()", "nil"};
+static const char operators[] = "+-*/%";
+
+// The update is written twice, so that a routine's copy runs too. `run` repeats it, since a chain
 // runs only once its fields are cached.
+static void write_update(FILE *out, const char *update) {
+  fprintf(out, "run(fn(p, q, x, y) { %s; %s; print(x, p) })\n", update, update);
+}
+
+// With every right side of one operand or two.
+static void write_updates(FILE *out, const char *target, char assigning) {
+  char update[32];
+  for (size_t a = 0; a < COUNT_OF(operands); a++) {
+    int length = snprintf(update, sizeof update, "%s %c= %s", target, assigning, operands[a]);
+    write_update(out, update);
+    for (const char *between = operators; *between; between++) {
+      for (size_t b = 0; b < COUNT_OF(operands); b++) {
+        snprintf(update + length, sizeof update - (size_t)length, " %c %s", *between, operands[b]);
+        write_update(out, update);
+      }
+    }
+  }
+}
+
 Test(differential, every_short_update_agrees_fused_and_unfused) {
-  static const char *const operands[] = {"x", "p.x", "g", "y", "p.y", "q.x", "3", "dt()", "nil"};
-  enum { TARGETS = 3, OPERANDS = sizeof operands / sizeof *operands, OPERATORS = 5 };
-  for (int i = 0; i < TARGETS * OPERATORS; i++) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    fputs("struct A { x, y }\nvar g = 0\nfn run(update) {\n"
+  for (size_t t = 0; t < COUNT_OF(targets); t++) {
+    for (const char *assigning = operators; *assigning; assigning++) {
+      char *text = NULL;
+      size_t size = 0;
+      FILE *out = open_memstream(&text, &size);
+      fputs(
+          "struct A { x, y }\nvar g = 0\nfn run(update) {\n"
           "  for n in 1..3 { g = 13; join spawn update(A(n, 5), A(7, 0), 11, 17); print(g) }\n}\n",
           out);
-    for (int j = 0; j < OPERANDS * (OPERATORS + 1) * OPERANDS; j++) {
-      int between = j / OPERANDS % (OPERATORS + 1);
-      if (between == OPERATORS && j >= OPERANDS * (OPERATORS + 1)) continue;
-      fputs("run(fn(p, q, x, y) {", out);
-      for (int twice = 0; twice < 2; twice++) {
-        fprintf(out, " %s %c= %s", operands[i / OPERATORS], "+-*/%"[i % OPERATORS],
-                operands[j % OPERANDS]);
-        if (between < OPERATORS)
-          fprintf(out, " %c %s", "+-*/%"[between], operands[j / OPERANDS / (OPERATORS + 1)]);
-        fputc(';', out);
-      }
-      fputs(" print(x, p) })\n", out);
-    }
-    fputs("print('all ran')\n", out);
-    fclose(out);
+      write_updates(out, targets[t], *assigning);
+      fputs("print('all ran')\n", out);
+      fclose(out);
 
-    const char *expected = log_of_run("updates.mt", text, UNFUSED);
-    cr_assert_not_null(strstr(expected, "all ran"), "%s", expected);
-    cr_assert_str_eq(log_of_run("updates.mt", text, PLAIN), expected);
-    free(text);
+      const char *expected = log_of_run("updates.mt", text, UNFUSED);
+      cr_assert_not_null(strstr(expected, "all ran"), "%s", expected);
+      cr_assert_str_eq(log_of_run("updates.mt", text, PLAIN), expected);
+      free(text);
+    }
   }
 }

@@ -36,6 +36,7 @@ typedef enum {
 } ChainStep;
 
 // clang-format off
+// These two uses stand apart from the rest, as their chains are among the UPDATES.
 #define CHAIN_SUMS(X, ...) \
   X(__VA_ARGS__, ADD, R, REGISTER) \
   X(__VA_ARGS__, ADD, F, FIELD)
