@@ -14,13 +14,13 @@ ABI_VERSION = $(basename $(VERSION))
 
 BUILD ?= build
 CFLAGS ?= -O2 -DNDEBUG
-WINDOWS := $(findstring mingw,$(shell $(CC) -dumpmachine 2> /dev/null))
+WINDOWS := $(findstring -w64-,$(shell $(CC) -dumpmachine 2> /dev/null))
 EXE = $(if $(WINDOWS),.exe)
 SANITIZE = -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
            -fno-sanitize-recover=all
 
 # Results must not depend on the compiler, so no fused multiply-add and never -ffast-math.
-MT_CFLAGS = -std=c11 -Wall -Wextra -ffp-contract=off -fno-math-errno -fvisibility=hidden -fPIC \
+MT_CFLAGS = -std=c23 -Wall -Wextra -ffp-contract=off -fno-math-errno -fvisibility=hidden -fPIC \
             -Ivm/include -Ivm -I.
 TEST_CFLAGS = -D_GNU_SOURCE -DBUILD_FOLDER='"$(BUILD)"'
 # Without these, gcc merges the jumps that end the instructions, which then predict badly, and loads
@@ -28,10 +28,10 @@ TEST_CFLAGS = -D_GNU_SOURCE -DBUILD_FOLDER='"$(BUILD)"'
 INTERPRETER_CFLAGS = $(if $(findstring clang,$(shell $(CC) --version)),, \
                        -fno-gcse -fno-crossjumping -fno-tree-vectorize -fno-tree-ter)
 
-PACKAGES = gcc libc6-dev re2c libcriterion-dev libmpfr-dev ninja-build \
-           g++ clang cmake git locales mandoc pkg-config libedit-dev jq vim \
+PACKAGES = libc6-dev re2c libcriterion-dev libmpfr-dev ninja-build \
+           clang-22 git locales mandoc pkg-config libedit-dev jq vim \
            $(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_PACKAGES))
-LINT_PACKAGES = clang-format clang-tidy shellcheck liblua5.4-dev mingw-w64-x86-64-dev
+LINT_PACKAGES = clang-format-22 clang-tidy-22 shellcheck liblua5.4-dev mingw-w64-x86-64-dev
 
 LIBRARY_SOURCES = $(wildcard $(patsubst %,vm/%/*.c,base bytecode runtime lib api)) \
                   $(filter-out compiler/mtc.c,$(wildcard compiler/*.c))
@@ -143,9 +143,9 @@ FORMATTED = $(call files_ending,.c .h .cpp .hpp)
 TIDY_GOALS := $(addprefix tidy/,$(call files_ending,.c))
 
 lint: | $(filter setup clean,$(MAKECMDGOALS))
-	clang-format --dry-run --Werror $(FORMATTED)
+	clang-format-22 --dry-run --Werror $(FORMATTED)
 	shellcheck .ci/run .ci/install $(call files_ending,.sh)
-	$(MAKE) all $(BUILD)/clang/tests/runner WERROR=-Werror BUILD=$(BUILD)/clang CC=clang CFLAGS=-O0
+	$(MAKE) all $(BUILD)/clang/tests/runner WERROR=-Werror BUILD=$(BUILD)/clang CC=clang-22 CFLAGS=-O0
 	$(MAKE) tidy
 
 # `make tidy/FILE` checks one file. One that needs other headers sets OWN_CFLAGS, as these do.
@@ -157,10 +157,10 @@ tidy/vm/cli/common/system_windows.c: OWN_CFLAGS = --target=x86_64-w64-mingw32 \
 .PHONY: $(TIDY_GOALS)
 tidy: $(TIDY_GOALS)
 $(TIDY_GOALS): tidy/%:
-	clang-tidy --quiet $* -- $(MT_CFLAGS) $(OWN_CFLAGS)
+	clang-tidy-22 --quiet $* -- $(MT_CFLAGS) $(OWN_CFLAGS)
 
 format: | $(filter setup,$(MAKECMDGOALS))
-	clang-format -i $(FORMATTED)
+	clang-format-22 -i $(FORMATTED)
 
 clean:
 	rm -rf $(BUILD)

@@ -20,13 +20,13 @@ static mt_result run_compiler_stages(Compiler *c, const mt_source *source, const
 
 static mt_result compile_source(const mt_source *source, const mt_compile_options *options,
                                 const Text *earlier, mt_bytes *bytecode) {
-  static const mt_compile_options no_options = {0};
+  static const mt_compile_options no_options = {};
   Compiler c = {.options = options ? options : &no_options};
   c.memory = mt_memory_new(c.options->allocator, 0);
   c.arena.memory = c.scratch.memory = &c.memory;
   Buffer out = {.memory = &c.memory};
 
-  *bytecode = (mt_bytes){0};
+  *bytecode = (mt_bytes){};
   if (!source || !source->name || (!source->text && source->size > 0)) return MT_ERROR_VALUE;
   FloatMode mode;
   float_mode_enter(&mode);
@@ -46,7 +46,7 @@ static mt_result compile_source(const mt_source *source, const mt_compile_option
 
 mt_result mt_compile(const mt_source *source, const mt_compile_options *options,
                      mt_bytes *bytecode) {
-  return compile_source(source, options, NULL, bytecode);
+  return compile_source(source, options, nullptr, bytecode);
 }
 
 mt_result mt_compile_input(const mt_source *source, const mt_compile_options *options, Text earlier,

@@ -90,7 +90,7 @@ typedef struct {
   uint32_t name_count, name_capacity;
   Name *empty_name;
 
-  Inheritance *inheritance; // NULL unless the main file is a console's input
+  Inheritance *inheritance; // null unless the main file is a console's input
   File *main_file;
   File *first_file, *last_file;
   uint32_t file_count;
@@ -108,7 +108,7 @@ typedef struct {
     if (!LIST_PUSH(&(compiler)->memory, list, __VA_ARGS__)) (compiler)->out_of_memory = true; \
   } while (0)
 
-// Gives zeroed memory that lasts as long as the compiler, or NULL.
+// Gives zeroed memory that lasts as long as the compiler, or null.
 static inline void *compiler_take(Compiler *c, size_t size) {
   void *taken = mt_arena_take(&c->arena, size);
   if (UNLIKELY(!taken)) c->out_of_memory = true;
@@ -136,7 +136,7 @@ void mt_name_table_free(Compiler *c);
 // Parses the script and all that it imports.
 void mt_files_load(Compiler *c, const mt_source *source);
 
-// Parses one text, and not its imports. Gives NULL if memory is refused.
+// Parses one text, and not its imports. Gives null if memory is refused.
 File *mt_file_parse(Compiler *c, Name *name, Text text);
 
 // Lines count from 1.
@@ -144,7 +144,7 @@ uint32_t mt_file_line(const File *file, uint32_t at);
 
 // ---- diagnostics.c
 
-// Gives NULL if the diagnostic is dropped: it repeats another, shares a line with a syntax error,
+// Gives null if the diagnostic is dropped: it repeats another, shares a line with a syntax error,
 // or is one too many.
 Diagnostic *mt_diagnose(Compiler *c, DiagnosticKind kind, const File *file, Span span,
                         const char *format, ...) MT_PRINTF(5, 6);

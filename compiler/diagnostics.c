@@ -33,14 +33,14 @@ static bool diagnostic_precedes(const Diagnostic *a, const Diagnostic *b) {
 Diagnostic *mt_diagnose(Compiler *c, DiagnosticKind kind, const File *file, Span span,
                         const char *format, ...) {
   uint32_t *count = kind == DIAGNOSTIC_WARNING ? &c->warning_count : &c->error_count;
-  if (*count > MAX_DIAGNOSTICS || c->out_of_memory) return NULL;
+  if (*count > MAX_DIAGNOSTICS || c->out_of_memory) return nullptr;
 
-  Diagnostic diagnostic = {kind, file, mt_file_line(file, span.at), span, NULL, NULL};
+  Diagnostic diagnostic = {kind, file, mt_file_line(file, span.at), span, nullptr, nullptr};
   va_list arguments;
   va_start(arguments, format);
   diagnostic.message = format_diagnostic_text(c, format, arguments);
   va_end(arguments);
-  if (is_needless_diagnostic(c, &diagnostic)) return NULL;
+  if (is_needless_diagnostic(c, &diagnostic)) return nullptr;
 
   bool is_one_too_many = ++*count > MAX_DIAGNOSTICS;
   if (is_one_too_many) {
@@ -48,7 +48,7 @@ Diagnostic *mt_diagnose(Compiler *c, DiagnosticKind kind, const File *file, Span
                                                     : "too many errors; no more are shown";
   }
   COMPILER_PUSH(c, &c->diagnostics, diagnostic);
-  if (c->out_of_memory || is_one_too_many) return NULL;
+  if (c->out_of_memory || is_one_too_many) return nullptr;
 
   Diagnostic *place = &c->diagnostics.items[c->diagnostics.count - 1];
   for (; place > c->diagnostics.items && diagnostic_precedes(&diagnostic, place - 1); place--) {

@@ -38,7 +38,7 @@ Source mt_emit_plain_constant(Generator *g, NodeKind kind) {
 
 Source mt_emit_constant(Generator *g, const Node *constant) {
   if (constant->kind == NODE_NUMBER) return mt_emit_number(g, constant->number);
-  if (constant->kind != NODE_STRING) return mt_emit_plain_constant(g, (NodeKind)constant->kind);
+  if (constant->kind != NODE_STRING) return mt_emit_plain_constant(g, constant->kind);
   Constant string = {CONSTANT_STRING, mt_emit_string(g, constant->name), 0};
   return pooled_constant(g, &constant->name->constant, string);
 }
@@ -72,10 +72,10 @@ static void report_large_function(Generator *g, uint32_t at) {
   mt_diagnostic_hint(g->compiler, error, "split it into smaller functions");
 }
 
-// The operand that holds a label, or NULL. It is always the last.
+// The operand that holds a label, or null. It is always the last.
 static uint32_t *jump_operand(Instruction *instruction) {
   const OpcodeInfo *info = &mt_opcodes[instruction->op];
-  if (info->flow != FLOW_BRANCH && info->flow != FLOW_JUMP) return NULL;
+  if (info->flow != FLOW_BRANCH && info->flow != FLOW_JUMP) return nullptr;
   int i = 0;
   while (info->operands[i] != OPERAND_TARGET) i++;
   return &instruction->operands[i];
@@ -93,7 +93,7 @@ void mt_emit_op(Generator *g, uint32_t at, Opcode op, uint32_t a, uint32_t b, ui
     return;
   }
 
-  Instruction instruction = {(uint8_t)op, {a, b, c, d}, line_of_instruction(g, at), g->handler};
+  Instruction instruction = {op, {a, b, c, d}, line_of_instruction(g, at), g->handler};
   COMPILER_PUSH(g->compiler, &g->code.instructions, instruction);
   if (info->flow == FLOW_NEXT || g->compiler->out_of_memory) return;
   const uint32_t *label = jump_operand(&instruction);
@@ -108,7 +108,7 @@ void mt_emit_move(Generator *g, uint32_t at, uint32_t destination, Source source
 // ---- Labels
 
 Label mt_emit_new_label(Generator *g) {
-  COMPILER_PUSH(g->compiler, &g->labels, (LabelInfo){0});
+  COMPILER_PUSH(g->compiler, &g->labels, (LabelInfo){});
   return g->labels.count - 1;
 }
 
@@ -185,10 +185,10 @@ void mt_emit_start(Generator *g, FunctionTree *function) {
 Text mt_emit_finish(Generator *g) {
   Compiler *c = g->compiler;
   mt_emit_end_locals(g, 0);
-  if (c->out_of_memory || c->error_count > 0) return (Text){0};
+  if (c->out_of_memory || c->error_count > 0) return (Text){};
   if (g->register_count > MAX_REGISTERS) {
     report_large_function(g, g->function->span.at);
-    return (Text){0};
+    return (Text){};
   }
   resolve_jump_labels(g);
 
@@ -196,7 +196,7 @@ Text mt_emit_finish(Generator *g) {
   mt_code_write(&g->code, g->image.stripped, &g->body);
   char *bytes = compiler_take(c, g->body.size);
   if (g->body.failed) c->out_of_memory = true;
-  if (c->out_of_memory) return (Text){0};
+  if (c->out_of_memory) return (Text){};
   memcpy(bytes, g->body.bytes, g->body.size);
   return (Text){bytes, g->body.size};
 }

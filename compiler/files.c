@@ -93,15 +93,15 @@ File *mt_file_parse(Compiler *c, Name *name, Text text) {
 
   File *file = compiler_take(c, sizeof(File));
   char *copy = compiler_take(c, text.size + 1);
-  if (!file || !copy) return NULL;
+  if (!file || !copy) return nullptr;
   *file = (File){.name = name, .prefix = c->empty_name, .text = copy, .index = c->file_count++};
   file->is_input = c->inheritance && file->index == 0;
   file->size = copy_with_plain_line_ends(copy, text);
-  if (!index_file_lines(c, file)) return NULL;
+  if (!index_file_lines(c, file)) return nullptr;
 
   uint32_t malformed = mask_malformed_text(file);
   if (is_too_large) {
-    mt_diagnose(c, DIAGNOSTIC_SYNTAX, file, (Span){0}, "this file is larger than 1 GiB");
+    mt_diagnose(c, DIAGNOSTIC_SYNTAX, file, (Span){}, "this file is larger than 1 GiB");
   } else if (malformed < file->size) {
     Diagnostic *error =
         mt_diagnose(c, DIAGNOSTIC_SYNTAX, file, (Span){malformed, 1},
@@ -111,7 +111,7 @@ File *mt_file_parse(Compiler *c, Name *name, Text text) {
     mt_parse_file(c, file);
   }
   if (!file->top_level) file->is_broken = c->has_gaps = true;
-  return c->out_of_memory ? NULL : file;
+  return c->out_of_memory ? nullptr : file;
 }
 
 // ---- Imports
@@ -185,15 +185,15 @@ static File *fetch_import(Compiler *c, const File *importer, const Node *import,
     } else if (!strchr(import->left->name->bytes, '.')) {
       mt_diagnostic_hint(c, error, "a path includes the '.mt'");
     }
-    return NULL;
+    return nullptr;
   }
 
   Name *name = intern_file_name(c, source.name);
   Name *key = key_of_file(c, name);
-  if (c->out_of_memory) return NULL;
+  if (c->out_of_memory) return nullptr;
   if (key->symbol) return key->symbol->file;
   File *file = mt_file_parse(c, name, (Text){source.text, source.size});
-  if (!file) return NULL;
+  if (!file) return nullptr;
   file->prefix = key;
   file->is_module = is_module;
   file->imported_at = importer == c->main_file ? import->at : importer->imported_at;
@@ -205,7 +205,7 @@ static const char *problem_with_import_path(const Name *path, uint32_t depth) {
   if (depth > MAX_NESTING) return "imports are nested too deeply";
   if (path->size > MAX_PATH_SIZE) return "this path is too long";
   if (path->size == 0 || strlen(path->bytes) < path->size) return "this is not the path of a file";
-  return NULL;
+  return nullptr;
 }
 
 static void load_import(Compiler *c, File *importer, const Node *import, uint32_t depth) {

@@ -123,7 +123,7 @@ static void generate_comparison(Generator *g, Node *node, bool when, Label label
 static void generate_logic_branch(Generator *g, Node *top, bool when, Label label) {
   bool decisive = top->kind == NODE_OR;
   Label settled = when == decisive ? label : mt_emit_new_label(g);
-  Node *node = chain_descend(top, (NodeKind)top->kind, (NodeKind)top->kind);
+  Node *node = chain_descend(top, top->kind, top->kind);
   mt_generate_branch(g, node, decisive, settled);
   while ((node = node->next) != top) mt_generate_branch(g, node->right, decisive, settled);
   mt_generate_branch(g, top->right, when, label);
@@ -160,7 +160,7 @@ static void generate_boolean(Generator *g, Node *node, uint32_t destination) {
 // An operand that fails the test is not the value, so it must not reach a variable.
 static void generate_logic_value(Generator *g, Node *top, uint32_t destination) {
   Label end = mt_emit_new_label(g);
-  Node *node = chain_descend(top, (NodeKind)top->kind, (NodeKind)top->kind);
+  Node *node = chain_descend(top, top->kind, top->kind);
   mt_generate_into(g, node, g->top);
   while (node != top) {
     node = node->next;

@@ -22,7 +22,7 @@ static uint32_t add_function_global(Generator *g, Name *name, FunctionTree *func
 
 static FunctionTree *new_builtin_wrapper(Compiler *c, Symbol *symbol) {
   FunctionTree *wrapper = compiler_take(c, sizeof(FunctionTree));
-  if (!wrapper) return NULL;
+  if (!wrapper) return nullptr;
   const BuiltinInfo *builtin = &mt_builtins[symbol->row];
   *wrapper = (FunctionTree){.role = ROLE_WRAPPER, .name = symbol->name, .symbol = symbol};
   wrapper->fewest = builtin->fewest;
@@ -236,7 +236,7 @@ static void generate_function_body(Generator *g, const FunctionTree *function) {
   if (function == g->compiler->main_file->top_level) generate_import_calls(g);
   ScopeMark scope = mt_generate_scope_start(g);
   mt_generate_statements(g, function->body->left);
-  mt_generate_return(g, function->body->end, NULL);
+  mt_generate_return(g, function->body->end, nullptr);
   mt_generate_scope_end(g, scope, function->body->end);
 }
 

@@ -152,7 +152,7 @@ static void generate_exit_dispatch(Generator *g, uint32_t at, uint32_t selector,
 
 static NEVER_INLINE void generate_deferred_blocks(Generator *g, uint32_t at) {
   uint32_t exits = g->is_reachable ? 1U << EXIT_FALL : 0;
-  PendingDefer pending = {0};
+  PendingDefer pending = {};
   while (g->defers.count > g->scope_defer_count) {
     pending = g->defers.items[--g->defers.count];
     exits |= pending.exits;

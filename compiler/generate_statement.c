@@ -203,7 +203,7 @@ static void generate_counted_loop(Generator *g, Node *node) {
   EMIT(g, node->at, form.start, state, subject, loop.next_turn);
 
   // NEXT takes the variables, then the state, then the body.
-  uint32_t operands[MAX_OPERANDS] = {0};
+  uint32_t operands[MAX_OPERANDS] = {};
   int count = 0;
   for (Node *variable = node->right->next; variable; variable = variable->next) {
     operands[count] = generator_reserve(g, 1);

@@ -194,7 +194,7 @@ void mt_generate_exit(Generator *g, uint32_t at, ExitKind kind);
 // Where `break` or `continue` goes, or 0 if it has `defer` blocks to run first.
 Label mt_generator_plain_exit(const Generator *g, ExitKind kind);
 
-// The value may be NULL.
+// The value may be null.
 void mt_generate_return(Generator *g, uint32_t at, Node *value);
 
 #endif

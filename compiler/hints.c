@@ -72,7 +72,7 @@ static const char *advice_for_habit(const Habit *habits, size_t count, const Nam
       word += size + 1;
     }
   }
-  return NULL;
+  return nullptr;
 }
 
 const char *mt_hint_for_word(const Name *word) {
@@ -94,7 +94,7 @@ static char ascii_lower_case(char byte) {
 // How many bytes must be added, dropped, changed or swapped with a neighbour, whatever their case.
 // The answer is exact up to `most`.
 static uint32_t spelling_distance(Text a, Text b, uint32_t most) {
-  uint8_t rows[3][LONGEST_SPELLING + 1] = {{0}};
+  uint8_t rows[3][LONGEST_SPELLING + 1] = {{}};
   for (size_t j = 0; j <= b.size; j++) rows[0][j] = (uint8_t)j;
   for (size_t i = 1; i <= a.size; i++) {
     uint8_t *row = rows[i % 3];

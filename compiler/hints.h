@@ -4,10 +4,10 @@
 
 #include "compiler/compiler.h"
 
-// How MT says what another language says with this word, or NULL.
+// How MT says what another language says with this word, or null.
 const char *mt_hint_for_word(const Name *word);
 
-// The built-in that does the job of another language's function or method, or NULL.
+// The built-in that does the job of another language's function or method, or null.
 const char *mt_hint_builtin_for(const Name *foreign);
 
 // The search for the name nearest to a misspelt one. It starts with `typed` alone set.

@@ -11,7 +11,7 @@ static File *new_inherited_file(Compiler *c, Name *name, Name *prefix, bool is_m
   File *file = compiler_take(c, sizeof(File));
   FunctionTree *top_level = compiler_take(c, sizeof(FunctionTree));
   Node *body = compiler_take(c, sizeof(Node));
-  if (c->out_of_memory) return NULL;
+  if (c->out_of_memory) return nullptr;
   top_level->body = body;
   *file = (File){.name = name, .prefix = prefix, .is_module = is_module, .top_level = top_level};
   return file;

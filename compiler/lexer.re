@@ -33,12 +33,12 @@ void mt_lexer_learn_keywords(Compiler *c) {
 #undef X
 }
 
-// Where the name that starts here ends, or NULL if none does.
+// Where the name that starts here ends, or null if none does.
 static const uint8_t *end_of_lexed_name(const uint8_t *cursor) {
   const uint8_t *marker = cursor;
   /*!re2c
     name { return cursor; }
-    *    { return NULL; }
+    *    { return nullptr; }
   */
 }
 
@@ -86,7 +86,7 @@ static TokenKind lex_update(Lexer *lexer, TokenKind operation) {
 
 static TokenKind lex_opening(Lexer *lexer, const uint8_t *at, uint8_t opener, TokenKind kind) {
   if (lexer->open_count == MAX_NESTING) {
-    return lexer_error(lexer, at, at + 1, "this is nested too deeply", NULL);
+    return lexer_error(lexer, at, at + 1, "this is nested too deeply", nullptr);
   }
   lexer->open[lexer->open_count++] = opener;
   return kind;
@@ -109,7 +109,7 @@ static void lex_code_point_escape(Lexer *lexer, const uint8_t *start, const uint
 // If the next line seems to hold the rest of the string, that is skipped too.
 static TokenKind lex_unclosed_string(Lexer *lexer, const uint8_t *start, const uint8_t *end,
                                      uint8_t quote) {
-  const uint8_t *first = NULL;
+  const uint8_t *first = nullptr;
   bool is_odd = false;
   for (const uint8_t *next = end + (*end == '\n'); *next && *next != '\n'; next++) {
     if (*next != quote) continue;
@@ -128,7 +128,7 @@ static TokenKind lex_string(Lexer *lexer, const uint8_t *start, uint8_t quote) {
   bool is_first = *start == quote;
   const uint8_t *cursor = start + 1;
   const uint8_t *marker = cursor;
-  const uint8_t *piece = NULL;
+  const uint8_t *piece = nullptr;
   for (;;) {
     piece = cursor;
     /*!re2c
@@ -178,7 +178,7 @@ static TokenKind lex_stray_character(Lexer *lexer, const uint8_t *start, const u
                        (int)(code - 0xff01 + '!'));
     return TOKEN_ERROR;
   }
-  const char *ascii = NULL;
+  const char *ascii = nullptr;
   switch (code) {
   case 0x3001: ascii = ","; break;
   case 0x3002: ascii = "."; break;
@@ -226,7 +226,7 @@ static TokenKind lex_token(Lexer *lexer, const uint8_t **token_start) {
         if (!end) {
           lexer->cursor = cursor + strlen((const char *)cursor);
           lexer->file->ends_early = true;
-          return lexer_error(lexer, start, cursor, "this comment is not closed", NULL);
+          return lexer_error(lexer, start, cursor, "this comment is not closed", nullptr);
         }
         cursor = (const uint8_t *)end + 2;
         if (memchr(start, '\n', (size_t)(cursor - start))) {
@@ -349,7 +349,7 @@ static TokenKind lex_token(Lexer *lexer, const uint8_t **token_start) {
 }
 
 static void lex_into_token(Lexer *lexer) {
-  const uint8_t *start = NULL;
+  const uint8_t *start = nullptr;
   Token *token = &lexer->token;
   token->kind = lex_token(lexer, &start);
   token->span = lexed_span(lexer, start, lexer->cursor);

@@ -36,7 +36,7 @@ static Text find_source(void *user, Text name) {
   Script *script = user;
   char *terminated = new_text("%.*s", (int)name.size, name.bytes);
   const char *extension = strrchr(terminated, '.');
-  ScriptFile *file = NULL;
+  ScriptFile *file = nullptr;
   if (!script_is_bytecode(script)) {
     file = script_file_named(script, terminated);
   } else if (extension && strcmp(extension, ".mt") == 0) {
@@ -47,7 +47,7 @@ static Text find_source(void *user, Text name) {
 }
 
 static bool write_listing(Script *script, const CompileOptions *options, Text bytecode) {
-  Memory memory = mt_memory_new((mt_allocator){0}, 0);
+  Memory memory = mt_memory_new((mt_allocator){}, 0);
   Buffer listing = {.memory = &memory};
   Verdict verdict = mt_disassemble(bytecode, (SourceFinder){find_source, script}, &listing);
   bool written = verdict.result == MT_OK

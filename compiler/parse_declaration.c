@@ -4,7 +4,7 @@
 
 Symbol *mt_parse_new_name(Parser *p, SymbolKind kind) {
   if (p->token->kind > TOKEN_NAME && !parser_at_line_end(p)) {
-    mt_parser_fail(p, p->token->span, "a keyword cannot be used as a name", NULL);
+    mt_parser_fail(p, p->token->span, "a keyword cannot be used as a name", nullptr);
   }
   parser_expect(p, TOKEN_NAME, "a name");
   Name *name = p->is_lost ? p->compiler->empty_name : p->previous.name;
@@ -60,7 +60,7 @@ static Node *add_parsed_parameter(Parser *p, FunctionTree *function, Symbol *sym
 
 // parameter = NAME ("=" expression)?
 static Node *parse_parameter(Parser *p, FunctionTree *function, Symbol *symbol) {
-  Node *fallback = parser_accept(p, TOKEN_ASSIGN) ? mt_parse_expression(p) : NULL;
+  Node *fallback = parser_accept(p, TOKEN_ASSIGN) ? mt_parse_expression(p) : nullptr;
   return add_parsed_parameter(p, function, symbol, fallback);
 }
 
@@ -70,7 +70,7 @@ static void parse_parameters(Parser *p, FunctionTree *function) {
   if (function->role == ROLE_METHOD) {
     Name *name = mt_name_intern(p->compiler, text_of("self"));
     Symbol *self = mt_parser_symbol(p, SYMBOL_LET, name, function->span);
-    end = node_list_add(end, add_parsed_parameter(p, function, self, NULL));
+    end = node_list_add(end, add_parsed_parameter(p, function, self, nullptr));
   }
   parser_expect(p, TOKEN_OPEN_PAREN, "'(' and the parameters");
   p->open_brackets++;

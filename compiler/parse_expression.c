@@ -65,7 +65,7 @@ Node *mt_parse_function_literal(Parser *p, Span keyword) {
 // primary = "nil" | "true" | "false" | NUMBER | STRING | NAME | interpolation | array | map
 //         | function literal | "(" expression ")"
 static Node *parse_primary(Parser *p) {
-  Node *node = NULL;
+  Node *node = nullptr;
   switch (p->token->kind) {
   case TOKEN_NIL: return mt_parser_node(p, NODE_NIL);
   case TOKEN_TRUE: return mt_parser_node(p, NODE_TRUE);
@@ -137,7 +137,7 @@ static Node *parse_member(Parser *p) {
 // suffixes = (call | index | member)*
 Node *mt_parse_suffixes(Parser *p, Node *operand) {
   for (;;) {
-    Node *node = NULL;
+    Node *node = nullptr;
     if (parser_sees(p, TOKEN_DOT)) {
       node = parse_member(p);
     } else if (parser_sees(p, TOKEN_OPEN_PAREN) && !parser_at_line_end(p)) {
@@ -187,7 +187,7 @@ static Opcode prefix_operator_opcode(TokenKind kind) {
 // unary = ("-" | "!" | "~" | "join" | "wait") unary | spawn | primary suffixes
 Node *mt_parse_unary(Parser *p) {
   parser_nest(p);
-  Node *node = NULL;
+  Node *node = nullptr;
   Opcode op = prefix_operator_opcode(p->token->kind);
   if (op != OPCODE_COUNT) {
     node = mt_parser_node(p, NODE_UNARY);

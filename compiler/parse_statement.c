@@ -122,7 +122,7 @@ static Node *parse_join(Parser *p) {
 }
 
 static void parser_refuse_unused_value(Parser *p, const Node *node, const Token *first) {
-  const char *hint = NULL;
+  const char *hint = nullptr;
   if (first->kind == TOKEN_MINUS) {
     hint = "a line that starts with '-' does not continue the one before: end that with the '-'";
   } else if (node->kind == NODE_COMPARE && node->op == TOKEN_EQUAL) {
@@ -130,7 +130,7 @@ static void parser_refuse_unused_value(Parser *p, const Node *node, const Token 
   } else if (node->kind == NODE_AND || node->kind == NODE_OR || node->kind == NODE_CHOICE) {
     hint = "to do something only at times, write 'if'";
   } else if (node->kind == NODE_NAME || node->kind == NODE_MEMBER) {
-    hint = node->kind == NODE_NAME ? mt_hint_for_word(node->name) : NULL;
+    hint = node->kind == NODE_NAME ? mt_hint_for_word(node->name) : nullptr;
     if (!hint) hint = "a call needs parentheses: f()";
   }
   mt_parser_fail(p, node_span(node), "this value is not used", hint);
@@ -162,7 +162,7 @@ static Node *parse_after_expression(Parser *p, Node *left, const Token *first) {
   if ((parser_sees(p, TOKEN_ASSIGN) || parser_sees(p, TOKEN_UPDATE)) && !parser_at_line_end(p)) {
     if (left->kind != NODE_NAME && left->kind != NODE_MEMBER && left->kind != NODE_INDEX) {
       mt_parser_fail(p, p->token->span, "only a variable, a field or an item can be assigned",
-                     NULL);
+                     nullptr);
     }
     Opcode op = parser_sees(p, TOKEN_UPDATE) ? token_opcode(p->token->operation) : OP_MOVE;
     Node *node = mt_parser_node(p, NODE_ASSIGN);
@@ -194,7 +194,7 @@ static Node *parse_after_fn(Parser *p, const Token *first) {
 // statement = declaration | block | if | while | repeat | for | "break" | "continue" | return
 //           | "defer" block | yield | sleep | join | assignment | expression
 static Node *parse_statement(Parser *p, const Token *first) {
-  Node *node = NULL;
+  Node *node = nullptr;
   switch (first->kind) {
   case TOKEN_LET:
   case TOKEN_VAR:
@@ -218,10 +218,12 @@ static Node *parse_statement(Parser *p, const Token *first) {
     node = mt_parser_node(p, NODE_DEFER);
     node->left = mt_parse_block(p);
     return node;
-  case TOKEN_ELSE: mt_parser_fail(p, first->span, "this 'else' follows no 'if'", NULL); return NULL;
+  case TOKEN_ELSE:
+    mt_parser_fail(p, first->span, "this 'else' follows no 'if'", nullptr);
+    return nullptr;
   case TOKEN_CLOSE_BRACE:
-    mt_parser_fail(p, first->span, "this '}' closes nothing", NULL);
-    return NULL;
+    mt_parser_fail(p, first->span, "this '}' closes nothing", nullptr);
+    return nullptr;
   default: return parse_after_expression(p, mt_parse_expression(p), first);
   }
 }
@@ -237,7 +239,7 @@ static bool is_rest_of_braceless_block(const Parser *p) {
 
 // statements = (statement? (";" | LINE_END))*
 static Node *parse_statements(Parser *p, TokenKind closer) {
-  Node *list = NULL;
+  Node *list = nullptr;
   Node **end = &list;
   while (!parser_sees(p, closer) && !parser_sees(p, TOKEN_END)) {
     if (parser_accept(p, TOKEN_SEMICOLON)) continue;
@@ -294,8 +296,8 @@ static void return_last_value(Parser *p, Node **list) {
 
 // file = statements END
 FunctionTree *mt_parse_top_level(Parser *p) {
-  FunctionTree *top_level = mt_parser_function(p, ROLE_TOP_LEVEL, (Span){0});
-  Node *body = mt_parser_node_at(p, NODE_BLOCK, (Span){0});
+  FunctionTree *top_level = mt_parser_function(p, ROLE_TOP_LEVEL, (Span){});
+  Node *body = mt_parser_node_at(p, NODE_BLOCK, (Span){});
   body->left = parse_statements(p, TOKEN_END);
   body->end = p->previous.span.at;
   if (p->file->is_input && !p->compiler->out_of_memory) return_last_value(p, &body->left);

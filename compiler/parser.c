@@ -17,7 +17,7 @@ void mt_parse_file(Compiler *c, File *file) {
 Node *mt_parser_node_at(Parser *p, NodeKind kind, Span span) {
   Node *node = compiler_take(p->compiler, sizeof(Node));
   if (!node) node = &p->spare_node;
-  node->kind = (uint8_t)kind;
+  node->kind = kind;
   node->at = span.at;
   node->size = (uint8_t)SMALLER(span.size, UINT8_MAX);
   return node;
@@ -32,7 +32,7 @@ Node *mt_parser_node(Parser *p, NodeKind kind) {
 Symbol *mt_parser_symbol(Parser *p, SymbolKind kind, Name *name, Span span) {
   Symbol *symbol = compiler_take(p->compiler, sizeof(Symbol));
   if (!symbol) symbol = &p->spare_symbol;
-  symbol->kind = (uint8_t)kind;
+  symbol->kind = kind;
   symbol->name = name;
   symbol->span = span;
   name->may_be_declared = true;
@@ -76,7 +76,7 @@ void mt_parser_fail_too_deep(Parser *p) {
 }
 
 static const char *hint_for_name_token(const Token *token) {
-  return token->kind == TOKEN_NAME ? mt_hint_for_word(token->name) : NULL;
+  return token->kind == TOKEN_NAME ? mt_hint_for_word(token->name) : nullptr;
 }
 
 // Why the next token may have seemed right to someone used to another language.
@@ -94,13 +94,13 @@ static const char *hint_for_unexpected_token(const Parser *p) {
   switch (p->token->kind) {
   case TOKEN_ASSIGN:
   case TOKEN_UPDATE:
-    if (p->previous.kind > TOKEN_NAME) return NULL;
+    if (p->previous.kind > TOKEN_NAME) return nullptr;
     return "an assignment is a statement of its own; to compare, write '=='";
   case TOKEN_ARROW: return "a short function is written 'fn(x) => x * 2'";
   case TOKEN_DOTS: return "'..' stands only in 'for i in 0..n'; strings are joined with '+'";
   case TOKEN_IN: return "to look for an item, write contains(items, x)";
   case TOKEN_COLON: return "MT has no type annotations or named arguments, and calls with 'x.f()'";
-  default: return NULL;
+  default: return nullptr;
   }
 }
 
@@ -146,7 +146,7 @@ void mt_parse_closing_brace(Parser *p, Span brace) {
   if (parser_sees(p, TOKEN_END)) {
     p->file->ends_early = true;
     if (p->suspect_brace.size > 0) brace = p->suspect_brace;
-    if (!p->has_skipped_to_end) mt_parser_fail(p, brace, "this '{' is never closed", NULL);
+    if (!p->has_skipped_to_end) mt_parser_fail(p, brace, "this '{' is never closed", nullptr);
     p->has_skipped_to_end = true;
     return;
   }

@@ -74,7 +74,7 @@ static inline Opcode token_opcode(TokenKind kind) { return (Opcode)(OP_ADD + (ki
 
 void mt_parser_get_lost(Parser *p);
 
-// Reports a syntax error, and is lost. The hint may be NULL.
+// Reports a syntax error, and is lost. The hint may be null.
 void mt_parser_fail(Parser *p, Span span, const char *message, const char *hint);
 
 // The same, for a next token that is not `wanted`.

@@ -42,5 +42,5 @@ static const char sort_in_mt[] =
 
 FunctionTree *mt_prelude_sort(Compiler *c) {
   const File *file = mt_file_parse(c, c->empty_name, text_of(sort_in_mt));
-  return file ? file->top_level->body->left->symbol->function : NULL;
+  return file ? file->top_level->body->left->symbol->function : nullptr;
 }

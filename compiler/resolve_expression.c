@@ -82,7 +82,7 @@ static void use_as_value(Resolver *r, Node *node) {
   if (node->kind != NODE_SYMBOL) return;
   Symbol *symbol = node->symbol;
   const char *name = symbol->name->bytes;
-  Diagnostic *error = NULL;
+  Diagnostic *error = nullptr;
   switch (symbol->kind) {
   case SYMBOL_CONSTANT:
     node->kind = NODE_NUMBER;
@@ -227,7 +227,7 @@ static void resolve_call(Resolver *r, Node *call) {
     return;
   }
 
-  const Symbol *symbol = callee->kind == NODE_SYMBOL ? callee->symbol : NULL;
+  const Symbol *symbol = callee->kind == NODE_SYMBOL ? callee->symbol : nullptr;
   bool is_known = node_names_a(callee, SYMBOL_FUNCTION) || node_names_a(callee, SYMBOL_STRUCT) ||
                   node_names_a(callee, SYMBOL_EXTERN_FUNCTION) ||
                   node_names_a(callee, SYMBOL_BUILTIN);

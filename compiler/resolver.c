@@ -34,7 +34,7 @@ static void report_second_declaration(Resolver *r, const Symbol *one, const Symb
   }
 }
 
-// The owner is NULL for a name that is not a function's own.
+// The owner is null for a name that is not a function's own.
 static void declare_symbol(Resolver *r, Symbol *symbol, FunctionTree *owner) {
   Symbol *hidden = symbol->name->symbol;
   if (hidden && hidden->position >= r->scope_start && r->file && !r->file->has_odd_braces) {
@@ -80,7 +80,7 @@ void mt_resolve_function(Resolver *r, FunctionTree *function) {
   close_resolver_scope(r, outer);
 
   for (Symbol *capture = function->captures; capture; capture = capture->next_capture) {
-    capture->origin->link = capture->link->origin ? capture->link : NULL;
+    capture->origin->link = capture->link->origin ? capture->link : nullptr;
   }
   r->around = around;
 }
@@ -151,7 +151,7 @@ static void refuse_nested_declaration(Resolver *r, Node *node, const char *word)
   if (!r->file->has_odd_braces) {
     RESOLVER_ERROR(r, node_span(node), "'%s' can stand only at the top level", word);
   }
-  declare_symbol(r, node->symbol, NULL);
+  declare_symbol(r, node->symbol, nullptr);
 }
 
 static void resolve_statement(Resolver *r, Node *node) {
@@ -205,7 +205,7 @@ static void resolve_struct(Resolver *r, Node *node) {
     if (!same || same->position < r->scope_start) declare_symbol(r, field->symbol, constructor);
   }
   for (Node *method = node->left; method; method = method->next) {
-    declare_symbol(r, method->symbol, NULL);
+    declare_symbol(r, method->symbol, nullptr);
   }
   close_resolver_scope(r, outer);
 }
@@ -218,7 +218,7 @@ static void resolve_file(Resolver *r, File *file) {
   for (Node *node = statements; node; node = node->next) {
     if (!node_is_declaration(node)) continue;
     node->symbol->is_pending = node->kind == NODE_VARIABLE;
-    declare_symbol(r, node->symbol, NULL);
+    declare_symbol(r, node->symbol, nullptr);
     // An importer finds the symbol by the name of its global.
     if (file == r->compiler->main_file || node->kind == NODE_IMPORT) continue;
     Name *exported = mt_name_join(r->compiler, file->prefix, "", node->symbol->name);
@@ -242,12 +242,12 @@ static void resolve_file(Resolver *r, File *file) {
 
 // What an input inherits stands in a scope around it, which the files that it imports are not in.
 static void resolve_input(Resolver *r, File *file) {
-  r->file = NULL;
+  r->file = nullptr;
   uint32_t outer = open_resolver_scope(r);
   mt_inheritance_choose(r->compiler);
   const Inheritance *inheritance = r->compiler->inheritance;
   for (uint32_t i = 0; i < inheritance->visible.count; i++) {
-    declare_symbol(r, inheritance->visible.items[i], NULL);
+    declare_symbol(r, inheritance->visible.items[i], nullptr);
   }
   resolve_file(r, file);
   close_resolver_scope(r, outer);
@@ -268,10 +268,10 @@ static void learn_member_names(Compiler *c, const File *file, const Node *member
 
 static Symbol *declare_built_in_name(Resolver *r, const char *name, SymbolKind kind) {
   Symbol *symbol = compiler_take(r->compiler, sizeof(Symbol));
-  if (!symbol) return NULL;
-  symbol->kind = (uint8_t)kind;
+  if (!symbol) return nullptr;
+  symbol->kind = kind;
   symbol->name = mt_name_intern(r->compiler, text_of(name));
-  declare_symbol(r, symbol, NULL);
+  declare_symbol(r, symbol, nullptr);
   return symbol;
 }
 
@@ -297,7 +297,7 @@ static void resolve_sort_function(Resolver *r, Symbol *sort) {
   if (!sort->function) return;
   r->file = sort->function->file;
   mt_resolve_function(r, sort->function);
-  sort->function->file = NULL;
+  sort->function->file = nullptr;
 }
 
 void mt_resolve_program(Compiler *c) {

@@ -44,7 +44,7 @@ void mt_fold(Compiler *c, Node *node);
 
 // ---- prelude.c
 
-// Parses `sort(a, less)`, the built-in that is written in MT. Gives NULL if memory is refused.
+// Parses `sort(a, less)`, the built-in that is written in MT. Gives null if memory is refused.
 FunctionTree *mt_prelude_sort(Compiler *c);
 
 #endif

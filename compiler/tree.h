@@ -7,7 +7,7 @@
 #include "compiler/compiler.h"
 
 // Each comment gives `left`, then the other operand. A list is linked through `next`.
-typedef enum {
+typedef enum : uint8_t {
   NODE_NIL,
   NODE_FALSE,
   NODE_TRUE,
@@ -22,7 +22,7 @@ typedef enum {
   NODE_FUNCTION,   // -, function
   NODE_UNARY,      // the operand; `op` is the Opcode, JOIN and WAIT included
   NODE_CHOICE,     // the arms of `a ? b : c ? d : e`
-  NODE_SPAWN,      // a call or a NODE_FUNCTION, and the parent or NULL
+  NODE_SPAWN,      // a call or a NODE_FUNCTION, and the parent or null
   NODE_NAMED_CALL, // a NODE_SYMBOL whose function is known, and the arguments
 
   // These chain to the left without limit, so they are walked by `chain_descend`.
@@ -35,12 +35,12 @@ typedef enum {
   NODE_METHOD,     // the same, as the callee of a call
   NODE_CALL,       // the callee and the arguments
 
-  NODE_ARM,   // the condition (NULL for the last resort), and the value or block
+  NODE_ARM,   // the condition (null for the last resort), and the value or block
   NODE_RANGE, // the start, the end and perhaps the step
 
   // Any expression may be a statement too.
   NODE_BLOCK,    // the statements, end
-  NODE_VARIABLE, // the value or NULL, symbol; also a parameter or a field, with its default
+  NODE_VARIABLE, // the value or null, symbol; also a parameter or a field, with its default
   NODE_DEFINE,   // -, symbol: a function, a method or an extern function
   NODE_STRUCT,   // the methods, symbol
   NODE_IMPORT,   // a NODE_STRING or, for a host module, a NODE_NAME; symbol
@@ -51,9 +51,9 @@ typedef enum {
   NODE_FOR,      // a NODE_RANGE or the container; and the body, then a NODE_VARIABLE or two
   NODE_BREAK,
   NODE_CONTINUE,
-  NODE_RETURN, // the value or NULL
+  NODE_RETURN, // the value or null
   NODE_DEFER,  // the block
-  NODE_PAUSE,  // the operand or NULL; `op` is the Opcode
+  NODE_PAUSE,  // the operand or null; `op` is the Opcode
 } NodeKind;
 
 typedef enum {
@@ -62,7 +62,7 @@ typedef enum {
 } NodeFlag;
 
 struct Node {
-  uint8_t kind; // a NodeKind
+  NodeKind kind;
   uint8_t op;
   uint8_t flags;
   uint8_t size; // With `at`, the token that its errors point to.
@@ -102,7 +102,7 @@ static inline Node *chain_descend(Node *top, NodeKind first, NodeKind last) {
   return node;
 }
 
-typedef enum {
+typedef enum : uint8_t {
   SYMBOL_VAR, // also a parameter
   SYMBOL_LET,
   SYMBOL_LOOP_VARIABLE,
@@ -120,14 +120,14 @@ typedef enum {
 struct Symbol {
   Name *name;
   Span span;
-  uint8_t kind; // a SymbolKind
+  SymbolKind kind;
   bool is_used, is_assigned, is_captured;
   bool is_pending;     // a top-level variable whose declaration the top level has yet to reach
   bool has_global;     // of a built-in
   uint32_t position;   // among the visible symbols, while it is one
   uint32_t slot;       // its register, capture or global
   uint32_t row;        // its struct, extern or Builtin
-  FunctionTree *owner; // NULL for a top-level or built-in name
+  FunctionTree *owner; // null for a top-level or built-in name
   Symbol *origin;      // of a capture: the variable itself
   union {
     Symbol *hidden;       // what its name means outside its scope
@@ -138,7 +138,7 @@ struct Symbol {
   Symbol *link;
   union {
     FunctionTree *function; // of a struct, an extern or a built-in: the one that wraps it
-    File *file;             // of a module; NULL if it could not be loaded
+    File *file;             // of a module; null if it could not be loaded
     double number;          // of a constant
   };
 };
@@ -160,8 +160,8 @@ typedef enum {
 struct FunctionTree {
   FunctionRole role;
   Span span;
-  File *file;     // NULL for a built-in
-  Name *name;     // NULL if it has none of its own
+  File *file;     // null for a built-in
+  Name *name;     // null if it has none of its own
   Symbol *symbol; // the one that it wraps, or by which a local function names itself
   Node *parameters;
   Node *body;

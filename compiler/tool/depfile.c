@@ -46,7 +46,7 @@ static bool add_rules(Buffer *rules, const char *target, const Script *script) {
 }
 
 bool write_depfile(const char *path, const char *target, const Script *script) {
-  Memory memory = mt_memory_new((mt_allocator){0}, 0);
+  Memory memory = mt_memory_new((mt_allocator){}, 0);
   Buffer rules = {.memory = &memory};
   bool written = add_rules(&rules, target, script) && write_file(path, rules.bytes, rules.size);
   mt_buffer_free(&rules);

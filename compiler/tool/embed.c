@@ -26,9 +26,9 @@ const char *problem_with_array_name(const char *name) {
     return "it must be a letter followed by letters, digits and '_'";
   }
   char *word = new_text(" %s ", name);
-  bool is_taken = strstr(taken_names, word) != NULL;
+  bool is_taken = strstr(taken_names, word) != nullptr;
   free(word);
-  return is_taken ? "it already has a meaning in C or C++" : NULL;
+  return is_taken ? "it already has a meaning in C or C++" : nullptr;
 }
 
 static void add_array(Buffer *text, const char *name, Text bytecode) {
@@ -50,7 +50,7 @@ static void add_array(Buffer *text, const char *name, Text bytecode) {
 }
 
 bool write_array(const char *path, const char *name, Text bytecode) {
-  Memory memory = mt_memory_new((mt_allocator){0}, 0);
+  Memory memory = mt_memory_new((mt_allocator){}, 0);
   Buffer text = {.memory = &memory};
   add_array(&text, name, bytecode);
   bool written = text.failed ? complain("out of memory") : write_file(path, text.bytes, text.size);

@@ -4,7 +4,7 @@
 
 #include "base/common.h"
 
-// Gives NULL, or else why an array cannot have this name.
+// Gives null, or else why an array cannot have this name.
 const char *problem_with_array_name(const char *name);
 
 // Defines `name` and `name_size`. Complains if it cannot.

@@ -28,15 +28,15 @@ static const char help[] =
 enum { CHECK = 256, DISASSEMBLE, STRIP, EMBED, DEPFILE, HELP, VERSION };
 
 static const struct option long_options[] = {
-    {"output", required_argument, NULL, 'o'},
-    {"check", no_argument, NULL, CHECK},
-    {"disassemble", no_argument, NULL, DISASSEMBLE},
-    {"strip", no_argument, NULL, STRIP},
-    {"embed", required_argument, NULL, EMBED},
-    {"depfile", required_argument, NULL, DEPFILE},
-    {"help", no_argument, NULL, HELP},
-    {"version", no_argument, NULL, VERSION},
-    {0},
+    {"output", required_argument, nullptr, 'o'},
+    {"check", no_argument, nullptr, CHECK},
+    {"disassemble", no_argument, nullptr, DISASSEMBLE},
+    {"strip", no_argument, nullptr, STRIP},
+    {"embed", required_argument, nullptr, EMBED},
+    {"depfile", required_argument, nullptr, DEPFILE},
+    {"help", no_argument, nullptr, HELP},
+    {"version", no_argument, nullptr, VERSION},
+    {},
 };
 
 static void refuse_conflicts(const CompileOptions *options, const char *output) {
@@ -74,8 +74,8 @@ static char *new_default_output(const CompileOptions *options) {
 
 void read_compile_options(int argc, char **argv, CompileOptions *options) {
   *options = (CompileOptions){.module_folders = need(calloc((size_t)argc + 1, sizeof(char *)))};
-  const char *output = NULL;
-  for (int option; (option = getopt_long(argc, argv, ":o:I:h", long_options, NULL)) != -1;) {
+  const char *output = nullptr;
+  for (int option; (option = getopt_long(argc, argv, ":o:I:h", long_options, nullptr)) != -1;) {
     switch (option) {
     case 'o': output = optarg; break;
     case 'I': options->module_folders[options->module_folder_count++] = optarg; break;

@@ -2,14 +2,12 @@
 #ifndef MT_COMPILER_TOOL_OPTIONS_H
 #define MT_COMPILER_TOOL_OPTIONS_H
 
-#include <stdbool.h>
-
 typedef struct {
   char **files; // More than one only with `check`.
   int file_count;
-  char *output; // NULL with `check`
+  char *output; // null with `check`
   const char *depfile;
-  const char *array_name; // NULL without --embed
+  const char *array_name; // null without --embed
   char **module_folders;
   int module_folder_count;
   bool check, disassemble, strip;

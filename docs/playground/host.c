@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+// NOLINTBEGIN(misc-use-internal-linkage): the page calls what is exported.
 #define EXPORT(name) __attribute__((export_name(#name))) name
 #define IMPORT(name) __attribute__((import_module("page"), import_name(#name))) page_##name
 
@@ -25,19 +26,15 @@ static StageCanvas *canvas;
 static bool is_loaded;
 
 static void report(const char *message, int line) {
-  page_problem(true, message, NULL, line, -1, 0);
+  page_problem(true, message, nullptr, line, -1, 0);
 }
 
 static bool is_script(const char *file) { return strcmp(file, script_name) == 0; }
 
-static void on_print(void *user, const char *text, size_t size) {
-  (void)user;
-  page_print(text, size - 1);
-}
+static void on_print(void *, const char *text, size_t size) { page_print(text, size - 1); }
 
 // A failure within the stage's module is shown at the script's call of it.
-static void on_error(void *user, const mt_error *error) {
-  (void)user;
+static void on_error(void *, const mt_error *error) {
   int line = 0;
   for (int i = 0; !line && i < error->call_count + error->spawn_count; i++) {
     mt_place place = i < error->call_count ? error->calls[i] : error->spawns[i - error->call_count];
@@ -46,19 +43,17 @@ static void on_error(void *user, const mt_error *error) {
   report(error->message, line);
 }
 
-static void on_diagnostic(void *user, const mt_diagnostic *found) {
-  (void)user;
+static void on_diagnostic(void *, const mt_diagnostic *found) {
   page_problem(found->is_error, found->message, found->hint,
                is_script(found->file) ? found->line : 0, (int)found->span_start,
                (int)found->span_size);
 }
 
-static const char *on_import(void *user, mt_source *source, bool is_module) {
-  (void)user;
+static const char *on_import(void *, mt_source *source, bool is_module) {
   if (!is_module) return "the playground holds only one file";
   if (strcmp(source->name, "stage") != 0) return "the only module here is 'stage'";
   *source = stage_module;
-  return NULL;
+  return nullptr;
 }
 
 void EXPORT(start)(int canvas_width) {
@@ -77,7 +72,7 @@ void EXPORT(start)(int canvas_width) {
 typedef enum { PHASE_EMPTY, PHASE_RUNNING, PHASE_ENDED, PHASE_STUCK } Phase;
 typedef enum { LOAD_INVALID, LOAD_STARTED, LOAD_RELOADED, LOAD_REFUSED } Load;
 
-Phase EXPORT(phase)(void) {
+Phase EXPORT(phase)() {
   if (!is_loaded) return PHASE_EMPTY;
   if (mt_task_count(vm) == 0) return PHASE_ENDED;
   return mt_idle_frames(vm) == MT_FOREVER ? PHASE_STUCK : PHASE_RUNNING;
@@ -113,7 +108,7 @@ Load EXPORT(load)(char *text, size_t size) {
   return outcome;
 }
 
-const char *EXPORT(refusal)(void) {
+const char *EXPORT(refusal)() {
   return phase() == PHASE_RUNNING ? mt_last_error(vm) : "the program had ended";
 }
 
@@ -123,11 +118,12 @@ void EXPORT(step)(uint8_t keys) {
   if (mt_step(vm) != MT_OK) report(mt_last_error(vm), 0);
 }
 
-void EXPORT(draw)(void) {
+void EXPORT(draw)() {
   if (!stage_is_open(stage)) return;
   stage_draw(stage, canvas);
   page_picture(canvas->pixels, canvas->width, canvas->height);
 }
 
-double EXPORT(frame_count)(void) { return (double)mt_get_stats(vm).frames; }
-size_t EXPORT(task_count)(void) { return mt_task_count(vm); }
+double EXPORT(frame_count)() { return (double)mt_get_stats(vm).frames; }
+size_t EXPORT(task_count)() { return mt_task_count(vm); }
+// NOLINTEND(misc-use-internal-linkage)

@@ -5,9 +5,7 @@
 PAGE_WORK = $(BUILD)/playground-work
 PAGE_SOURCES = $(filter-out %/host.c %.mk,$(wildcard docs/playground/*)) tests/playground/page.test.js
 
-# Some packages of Node hold npm, and Debian's npm would displace them.
-PACKAGES += $(if $(filter playground test-playground,$(MAKECMDGOALS)), \
-              $(WASM_PACKAGES) $(if $(shell command -v npm),,npm)) \
+PACKAGES += $(if $(filter playground test-playground,$(MAKECMDGOALS)),$(WASM_PACKAGES)) \
             $(if $(filter test-playground,$(MAKECMDGOALS)),chromium fonts-dejavu-core)
 LINT_PACKAGES += wasi-libc
 
@@ -36,7 +34,7 @@ $(PAGE_WORK)/node_modules/.package-lock.json: $(wildcard docs/playground/package
     | $(filter setup clean,$(MAKECMDGOALS))
 	mkdir -p $(PAGE_WORK)
 	cp $^ $(PAGE_WORK)
-	cd $(PAGE_WORK) && npm ci --ignore-scripts --no-audit --no-fund
+	cd $(PAGE_WORK) && npm ci --engine-strict --ignore-scripts --no-audit --no-fund
 
 # This follows the portable test's build, so that two makes are never in one folder.
 playground-wasm: portable/wasm32
@@ -47,4 +45,4 @@ $(BUILD)/mt.wasm: $(BUILD)/docs/playground/host.o $(STAGE_OBJECTS) $(BUILD)/libm
 
 -include $(BUILD)/docs/playground/host.d
 
-tidy/docs/playground/host.c: OWN_CFLAGS = --target=wasm32-wasi
+tidy/docs/playground/host.c: OWN_CFLAGS = $(WASM_TARGET)

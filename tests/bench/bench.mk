@@ -14,7 +14,7 @@ BENCH_PEERS = $(BENCH)/peers/state_machine \
 
 LINT_PACKAGES += flake8 mypy liblua5.4-dev pkgconf
 PACKAGES += $(if $(filter bench,$(MAKECMDGOALS)), \
-              python3 g++ pkgconf ruby lua5.4 liblua5.4-dev luajit libluajit-5.1-dev)
+              python3 pkgconf ruby lua5.4 liblua5.4-dev luajit libluajit-5.1-dev)
 
 .PHONY: bench bench-programs lint-bench
 
@@ -43,7 +43,7 @@ $(BENCH)/scale/growth.mtb: $(wildcard tests/bench/scale/growth/*.mt)
 $(BENCH)/host/lua5.4_host $(BENCH)/host/luajit_host: $(BENCH)/host/%_host: \
     tests/bench/host/lua_host.c tests/bench/host/game.h $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(LINK) -std=c11 -Wall -Wextra $(WERROR) -I. $$(pkg-config --cflags $*) $< \
+	$(LINK) -std=c23 -Wall -Wextra $(WERROR) -I. $$(pkg-config --cflags $*) $< \
 	  -Wl,-Bstatic $$(pkg-config --libs $*) -Wl,-Bdynamic -lm -ldl
 
 $(BENCH)/peers/state_machine: $(BENCH)/peers/bullets.o
@@ -51,7 +51,7 @@ $(BENCH)/peers/state_machine: $(BENCH)/peers/bullets.o
 
 $(BENCH)/peers/coroutines: tests/bench/peers/bullets.cpp
 	@mkdir -p $(@D)
-	$(CXX) -std=c++20 -O2 -Wall -Wextra $(WERROR) $< -o $@
+	$(CXX) -std=c++23 -O2 -Wall -Wextra $(WERROR) $< -o $@
 
 tidy/tests/bench/scale/%: OWN_CFLAGS = $(TEST_CFLAGS)
 
@@ -59,8 +59,8 @@ lint: lint-bench
 
 # An array of mt_field draws a complaint about its padding, which no host can mend.
 lint-bench: | $(filter setup clean,$(MAKECMDGOALS))
-	clang-format --dry-run --Werror $(wildcard tests/bench/*.h tests/bench/*/*.[ch] tests/bench/*/*.cpp)
-	clang-tidy --quiet --checks=-clang-analyzer-optin.performance.Padding $(BENCH_C_SOURCES) \
+	clang-format-22 --dry-run --Werror $(wildcard tests/bench/*.h tests/bench/*/*.[ch] tests/bench/*/*.cpp)
+	clang-tidy-22 --quiet --checks=-clang-analyzer-optin.performance.Padding $(BENCH_C_SOURCES) \
 	  tests/bench/host/lua_host.c -- $(MT_CFLAGS) $(TEST_CFLAGS) $$(pkg-config --cflags lua5.4)
 	flake8 --max-line-length 100 tests/bench
 	mypy --strict --cache-dir $(BUILD)/mypy tests/bench

@@ -14,14 +14,12 @@ static inline void require(mt_vm *vm, mt_result result) {
   _Exit(EXIT_FAILURE);
 }
 
-static inline void print_now(void *user, const char *text, size_t size) {
-  (void)user;
+static inline void print_now(void *, const char *text, size_t size) {
   fwrite(text, 1, size, stdout);
   fflush(stdout);
 }
 
-static inline void exit_on_error(void *user, const mt_error *error) {
-  (void)user;
+static inline void exit_on_error(void *, const mt_error *error) {
   if (strcmp(error->message, "on purpose") == 0) return;
   fprintf(stderr, "%s:%d: %s\n", error->calls[0].file, error->calls[0].line, error->message);
   _Exit(EXIT_FAILURE);

@@ -7,15 +7,15 @@ static const uint8_t *next, *end;
 static mt_value values[VALUE_COUNT];
 static mt_bytes programs[2], snapshot;
 
-static unsigned take(void) { return next < end ? *next++ : 0; }
-static mt_value *place(void) { return &values[take() % VALUE_COUNT]; }
-static mt_value some(void) { return *place(); }
+static unsigned take() { return next < end ? *next++ : 0; }
+static mt_value *place() { return &values[take() % VALUE_COUNT]; }
+static mt_value some() { return *place(); }
 
-static const char *some_name(void) {
+static const char *some_name() {
   static const char *const names[] = {"idle",  "waits", "parks",   "guarded", "races", "obeys",
                                       "fails", "spins", "freezes", "owns",    "Point", "Old",
                                       "apply", "state", "inbox",   "alarm",   "x",     "y",
-                                      "hp",    "move",  "extra",   "Ship",    "",      NULL};
+                                      "hp",    "move",  "extra",   "Ship",    "",      nullptr};
   return names[take() % (sizeof names / sizeof *names)];
 }
 
@@ -23,7 +23,7 @@ static mt_value evaluate(mt_vm *vm, unsigned n) {
   static const char *const inputs[] = {"fn idle(x) { yield obey(x) }", "struct Point { z }",
                                        "var idle = spawn fails(1)",
                                        "fn extra(x) => Point(x).move(1)"};
-  return mt_evaluate(vm, &(mt_source){"input", inputs[n % 4], strlen(inputs[n % 4])}, NULL);
+  return mt_evaluate(vm, &(mt_source){"input", inputs[n % 4], strlen(inputs[n % 4])}, nullptr);
 }
 
 static mt_value make_value(mt_vm *vm) {
@@ -77,7 +77,7 @@ static void make_call(mt_vm *vm) {
   mt_value a = some();
   mt_value b = some();
   unsigned n = take();
-  const char *text = NULL;
+  const char *text = nullptr;
   switch (choice) {
   case 0: mt_step(vm); break;
   case 1: mt_step_by(vm, n * 0.01); break;
@@ -98,22 +98,23 @@ static void make_call(mt_vm *vm) {
   case 16: mt_release(vm, "Ship", n % SHIP_COUNT); break;
   case 17: mt_own(vm, a, b); break;
   case 18: save_again(vm, n); break;
-  case 19: mt_restore(vm, snapshot.data, snapshot.size, n % 2 ? find_ship : NULL, NULL); break;
+  case 19:
+    mt_restore(vm, snapshot.data, snapshot.size, n % 2 ? find_ship : nullptr, nullptr);
+    break;
   case 20: mt_reload(vm, programs[n % 2].data, programs[n % 2].size); break;
   case 21: inspect_tasks(vm); break;
   case 22: round_trip(vm); break;
   default:
-    text = mt_to_string(vm, a, NULL);
+    text = mt_to_string(vm, a, nullptr);
     PROMISE(!text || mt_type_of(vm, a) == MT_TYPE_STRING);
     PROMISE(mt_length(vm, a) >= -1 && mt_task_status(vm, a) <= MT_FAILED &&
             strlen(mt_last_error(vm)) < 1 << 21);
     mt_equal(vm, a, b);
-    mt_to_object(vm, b, NULL);
+    mt_to_object(vm, b, nullptr);
   }
 }
 
-static mt_value native_obey(mt_vm *vm, const mt_value *args, void *user) {
-  (void)user;
+static mt_value native_obey(mt_vm *vm, const mt_value *args, void *) {
   *place() = args[0];
   for (unsigned calls = take() % 4; calls > 0; calls--) make_call(vm);
   return take() % 2 ? some() : mt_nil();
@@ -138,11 +139,11 @@ static mt_value native_obey(mt_vm *vm, const mt_value *args, void *user) {
   "fn owns(x) { own(current(), ship(1)); spawn guarded(ship(1)) in root(); sleep 2 frames }\n"    \
   "spawn idle(1); spawn waits(2); spawn owns(3); obey(spawn parks(4))\n"
 
-static void compile_programs(void) {
+static void compile_programs() {
   static const char *const texts[] = {SCRIPT "struct Old { x; fn move() => obey(fn() => self) }",
                                       SCRIPT "var extra = obey([spawn idle(5)])"};
   for (int i = 0; i < 2; i++) {
-    PROMISE(mt_compile(&(mt_source){"a.mt", texts[i], strlen(texts[i])}, NULL, &programs[i]) ==
+    PROMISE(mt_compile(&(mt_source){"a.mt", texts[i], strlen(texts[i])}, nullptr, &programs[i]) ==
             MT_OK);
   }
 }
@@ -153,7 +154,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   end = data + size;
   for (int i = 0; i < VALUE_COUNT; i++) values[i] = mt_nil();
   mt_vm *vm = open_vm(take());
-  PROMISE(mt_define_function(vm, "obey", "any", native_obey, NULL) == MT_OK);
+  PROMISE(mt_define_function(vm, "obey", "any", native_obey, nullptr) == MT_OK);
   PROMISE(mt_load(vm, programs[0].data, programs[0].size) == MT_OK);
   for (int calls = 0; calls < MOST_CALLS && next < end; calls++) make_call(vm);
   mt_step(vm);

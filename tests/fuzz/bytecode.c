@@ -13,9 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   close_vm(vm);
 
   if (size % 8 == 1) {
-    Memory memory = mt_memory_new((mt_allocator){0}, 1 << 20);
+    Memory memory = mt_memory_new((mt_allocator){}, 1 << 20);
     Buffer listing = {.memory = &memory};
-    mt_disassemble((Text){(const char *)file, size}, (SourceFinder){0}, &listing);
+    mt_disassemble((Text){(const char *)file, size}, (SourceFinder){}, &listing);
     mt_buffer_free(&listing);
     PROMISE(memory.used == 0);
   }

@@ -6,14 +6,14 @@ FUZZ_CFLAGS = -O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-
               -fno-sanitize-coverage=trace-cmp
 FUZZ_LENGTH = $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-seed=1 -runs=4000)
 FUZZ_PROGRAMS = $(addprefix tests/fuzz/,$(FUZZERS) seed)
-PACKAGES += $(if $(filter fuzz,$(MAKECMDGOALS)),clang libclang-rt-dev)
+PACKAGES += $(if $(filter fuzz,$(MAKECMDGOALS)),libclang-rt-22-dev)
 
 .PHONY: fuzz fuzz-seeds $(FUZZERS:%=fuzz/%)
 
 fuzz: $(FUZZERS:%=fuzz/%)
 
 fuzz-seeds: | $(filter setup clean,$(MAKECMDGOALS))
-	$(MAKE) $(FUZZ_PROGRAMS:%=$(FUZZ)/%) BUILD=$(FUZZ) WERROR=-Werror CC=clang CFLAGS='$(FUZZ_CFLAGS)'
+	$(MAKE) $(FUZZ_PROGRAMS:%=$(FUZZ)/%) BUILD=$(FUZZ) WERROR=-Werror CC=clang-22 CFLAGS='$(FUZZ_CFLAGS)'
 	mkdir -p $(FUZZERS:%=$(FUZZ)/corpus/%)
 	@$(FUZZ)/tests/fuzz/seed $(FUZZ)/corpus tests/fuzz/host.mt $(wildcard tests/lang/*/*.mt lang-examples/*.mt)
 

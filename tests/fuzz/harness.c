@@ -15,25 +15,22 @@ static Ship ships[SHIP_COUNT];
 static size_t held;
 static size_t text_seen; // so that every string is really read
 
-static void *counted_resize(void *user, void *block, size_t old_size, size_t new_size) {
-  (void)user;
+static void *counted_resize(void *, void *block, size_t old_size, size_t new_size) {
   held += new_size - old_size;
   if (new_size > 0) return realloc(block, new_size);
   free(block);
-  return NULL;
+  return nullptr;
 }
 
 static void read_place(const mt_place *place) {
   text_seen += strlen(place->function) + strlen(place->file);
 }
 
-static void on_print(void *user, const char *text, size_t size) {
-  (void)user;
+static void on_print(void *, const char *text, size_t size) {
   PROMISE(text[size] == '\0' && text[size - 1] == '\n');
 }
 
-static void on_error(void *user, const mt_error *error) {
-  (void)user;
+static void on_error(void *, const mt_error *error) {
   PROMISE(error->call_count > 0);
   text_seen += strlen(error->message);
   for (int i = 0; i < error->call_count; i++) read_place(&error->calls[i]);
@@ -44,27 +41,25 @@ mt_value ship_object(mt_vm *vm, unsigned id) {
   return mt_object(vm, "Ship", id % SHIP_COUNT, &ships[id % SHIP_COUNT]);
 }
 
-void *find_ship(void *user, const char *struct_name, uint64_t id) {
-  (void)user;
-  return strcmp(struct_name, "Ship") == 0 && id < SHIP_COUNT ? &ships[id] : NULL;
+void *find_ship(void *, const char *struct_name, uint64_t id) {
+  return strcmp(struct_name, "Ship") == 0 && id < SHIP_COUNT ? &ships[id] : nullptr;
 }
 
 static unsigned id_in(mt_value number) {
   return (unsigned)(int32_t)mt_to_number(number) % SHIP_COUNT;
 }
 
-#define NATIVE(name, result)                                                   \
-  static mt_value native_##name(mt_vm *vm, const mt_value *args, void *user) { \
-    (void)args, (void)user;                                                    \
-    return result;                                                             \
+#define NATIVE(name, result)                                                                \
+  static mt_value native_##name(mt_vm *vm, [[maybe_unused]] const mt_value *args, void *) { \
+    return result;                                                                          \
   }
 
 NATIVE(ship, ship_object(vm, id_in(args[0])))
 NATIVE(release, mt_bool(mt_release(vm, "Ship", id_in(args[0])) == MT_OK))
 NATIVE(own, mt_bool(mt_own(vm, args[0], args[1]) == MT_OK))
 NATIVE(call, mt_call(vm, args[0], &args[1], 1))
-NATIVE(try_call, mt_bool(mt_check(mt_call(vm, args[0], NULL, 0)) == MT_OK))
-NATIVE(start, mt_spawn(vm, args[0], NULL, 0, args[1]))
+NATIVE(try_call, mt_bool(mt_check(mt_call(vm, args[0], nullptr, 0)) == MT_OK))
+NATIVE(start, mt_spawn(vm, args[0], nullptr, 0, args[1]))
 NATIVE(end, mt_bool(mt_cancel(vm, args[0]) == MT_OK))
 NATIVE(freeze, mt_bool(mt_pause(vm, args[0]) == MT_OK))
 NATIVE(park, mt_park(vm) ? mt_nil() : mt_raise(vm, "%s", mt_last_error(vm)))
@@ -89,10 +84,10 @@ static void define_externs(mt_vm *vm) {
       {"park", "", native_park},
       {"wake", "int, any", native_wake},
   };
-  PROMISE(mt_define_struct(vm, &(mt_struct){"Ship", fields, 4, NULL, NULL}) == MT_OK);
+  PROMISE(mt_define_struct(vm, &(mt_struct){"Ship", fields, 4, nullptr, nullptr}) == MT_OK);
   for (size_t i = 0; i < COUNT_OF(natives); i++) {
     PROMISE(mt_define_function(vm, natives[i].name, natives[i].parameters, natives[i].native,
-                               NULL) == MT_OK);
+                               nullptr) == MT_OK);
   }
 }
 
@@ -145,7 +140,7 @@ void round_trip(mt_vm *vm) {
   mt_bytes saved;
   mt_bytes again;
   if (mt_save(vm, &options, &saved) != MT_OK) return;
-  mt_result result = mt_restore(vm, saved.data, saved.size, NULL, NULL);
+  mt_result result = mt_restore(vm, saved.data, saved.size, nullptr, nullptr);
   PROMISE(result == MT_OK || result == MT_ERROR_MEMORY);
   PROMISE(mt_save(vm, &options, &again) == MT_OK);
   PROMISE(again.size == saved.size && memcmp(again.data, saved.data, saved.size) == 0);

@@ -26,7 +26,7 @@ static void seed_with(const char *folder, int number, mt_source source) {
   bool has_run = mt_load(vm, bytes.data, bytes.size) == MT_OK && mt_step(vm) == MT_OK;
   mt_bytes_free(&bytes);
   if (has_run && number % 2 == 0) mt_step(vm);
-  if (has_run && mt_task_count(vm) > 0 && mt_save(vm, NULL, &bytes) == MT_OK) {
+  if (has_run && mt_task_count(vm) > 0 && mt_save(vm, nullptr, &bytes) == MT_OK) {
     write_seed(folder, "snapshot", number, bytes.data, bytes.size);
     mt_bytes_free(&bytes);
   }

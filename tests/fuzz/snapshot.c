@@ -10,10 +10,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   uint64_t before = 0;
   uint64_t after = 0;
   if (mode / 4 % 4 == 0) {
-    PROMISE(mt_load_source(vm, &(mt_source){"a.mt", script, sizeof script - 1}, NULL) == MT_OK);
+    PROMISE(mt_load_source(vm, &(mt_source){"a.mt", script, sizeof script - 1}, nullptr) == MT_OK);
     PROMISE(mt_step(vm) == MT_OK && mt_state_hash(vm, &before) == MT_OK);
   }
-  if (mt_restore(vm, file, size, find_ship, NULL) == MT_OK) {
+  if (mt_restore(vm, file, size, find_ship, nullptr) == MT_OK) {
     inspect_tasks(vm);
     mt_state_hash(vm, &after);
   } else {

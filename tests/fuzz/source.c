@@ -8,13 +8,12 @@ static void read_diagnostic(void *user, const mt_diagnostic *diagnostic) {
   PROMISE(!memchr(diagnostic->line_text, '\n', diagnostic->line_size));
 }
 
-static const char *import_fixed_text(void *user, mt_source *source, bool is_module) {
-  (void)user;
+static const char *import_fixed_text(void *, mt_source *source, bool is_module) {
   if (source->name[0] == 'x') return "no such file";
   source->text = is_module ? "let HP = 1" : "import \"b.mt\"\nvar HP = 5\nfn hp() => HP";
   if (strcmp(source->name, "b.mt") == 0) source->text = "struct Boss { hp = 1 }";
   source->size = strlen(source->text);
-  return NULL;
+  return nullptr;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -28,8 +28,7 @@ static void record(void *user, const char *text, size_t size) {
 }
 
 // Makes sure that stops arrive in the middle of frames, however the threads are scheduled.
-static mt_value meet(mt_vm *vm, const mt_value *args, void *user) {
-  (void)vm, (void)args;
+static mt_value meet(mt_vm *, const mt_value *, void *user) {
   Run *run = user;
   run->wants_stop = run->is_disturbed;
   while (run->wants_stop) sched_yield();
@@ -46,10 +45,10 @@ static void prepare(Run *run) {
 static void *play(void *user) {
   Run *run = user;
   mt_define_function(run->vm, "meet", "", meet, run);
-  mt_load_source(run->vm, &(mt_source){"sums.mt", script, strlen(script)}, NULL);
+  mt_load_source(run->vm, &(mt_source){"sums.mt", script, strlen(script)}, nullptr);
   while (mt_task_count(run->vm) > 0) run->stops += mt_step(run->vm) == MT_STOPPED;
   run->is_done = true;
-  return NULL;
+  return nullptr;
 }
 
 static void disturb(Run *runs) {
@@ -65,7 +64,7 @@ static void disturb(Run *runs) {
   }
 }
 
-int main(void) {
+int main() {
   static Run alone, runs[THREAD_COUNT];
   prepare(&alone);
   play(&alone);
@@ -73,11 +72,11 @@ int main(void) {
   for (int i = 0; i < THREAD_COUNT; i++) {
     runs[i].is_disturbed = true;
     prepare(&runs[i]);
-    if (pthread_create(&threads[i], NULL, play, &runs[i]) != 0) return 1;
+    if (pthread_create(&threads[i], nullptr, play, &runs[i]) != 0) return 1;
   }
   disturb(runs);
   for (int i = 0; i < THREAD_COUNT; i++) {
-    pthread_join(threads[i], NULL);
+    pthread_join(threads[i], nullptr);
     bool is_same = *alone.output && strcmp(runs[i].output, alone.output) == 0 &&
                    mt_get_stats(runs[i].vm).work == mt_get_stats(alone.vm).work;
     printf("%s, %s\n", runs[i].stops >= 9 ? "stopped" : "not stopped",

@@ -14,13 +14,9 @@ static void require(mt_vm *vm, mt_result result) {
   exit(EXIT_FAILURE);
 }
 
-static void log_print(void *user, const char *text, size_t size) {
-  (void)user;
-  fwrite(text, 1, size, stderr);
-}
+static void log_print(void *, const char *text, size_t size) { fwrite(text, 1, size, stderr); }
 
-static void log_error(void *user, const mt_error *error) {
-  (void)user;
+static void log_error(void *, const mt_error *error) {
   fprintf(stderr, "line %d failed: %s\n", error->calls[0].line, error->message);
 }
 
@@ -34,8 +30,8 @@ static void log_hash(mt_vm *vm) {
 static mt_result load_standard_input(mt_vm *vm) {
   static char input[4 << 20];
   size_t size = fread(input, 1, sizeof input, stdin);
-  if (mt_is_snapshot(input, size)) return mt_restore(vm, input, size, NULL, NULL);
-  return mt_load_source(vm, &(mt_source){"main.mt", input, size}, NULL);
+  if (mt_is_snapshot(input, size)) return mt_restore(vm, input, size, nullptr, nullptr);
+  return mt_load_source(vm, &(mt_source){"main.mt", input, size}, nullptr);
 }
 
 // Every seventh frame is of an odd length, so that sleeps in seconds and in frames drift apart.
@@ -55,13 +51,13 @@ int main(int argc, char **argv) {
   if (!vm) return EXIT_FAILURE;
   require(vm, load_standard_input(vm));
 
-  for (long frames = strtol(argv[1], NULL, 10); frames > 0; frames--) {
+  for (long frames = strtol(argv[1], nullptr, 10); frames > 0; frames--) {
     require(vm, step(vm));
     if (mt_get_stats(vm).frames % 100 == 0) log_hash(vm);
   }
 
   mt_bytes snapshot;
-  require(vm, mt_save(vm, NULL, &snapshot));
+  require(vm, mt_save(vm, nullptr, &snapshot));
   bool written = fwrite(snapshot.data, 1, snapshot.size, stdout) == snapshot.size;
   mt_bytes_free(&snapshot);
   mt_free(vm);

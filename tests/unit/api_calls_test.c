@@ -15,8 +15,8 @@ API_TEST(api_calls, arguments_defaults_and_results) {
     expect_error_value(mt_call(vm, global("f"), args, bad_counts[i]), MT_ERROR_VALUE);
     expect_error_value(mt_spawn(vm, global("f"), args, bad_counts[i], mt_nil()), MT_ERROR_VALUE);
   }
-  expect_error_value(mt_call(vm, global("f"), NULL, 1), MT_ERROR_VALUE);
-  expect_error_value(mt_call(vm, array, NULL, 0), MT_ERROR_VALUE);
+  expect_error_value(mt_call(vm, global("f"), nullptr, 1), MT_ERROR_VALUE);
+  expect_error_value(mt_call(vm, array, nullptr, 0), MT_ERROR_VALUE);
 }
 
 API_TEST(api_calls, a_call_that_fails_cleans_up_and_leaves_the_vm_usable) {
@@ -135,10 +135,7 @@ API_TEST(api_calls, signals_and_queues) {
 
 // ---- Natives
 
-static mt_value first_argument(mt_vm *caller, const mt_value *args, void *user) {
-  (void)caller, (void)user;
-  return args[0];
-}
+static mt_value first_argument(mt_vm *, const mt_value *args, void *) { return args[0]; }
 
 API_TEST(api_natives, arguments_are_checked) {
   static const char *const cases[][4] = {
@@ -172,17 +169,16 @@ API_TEST(api_natives, bad_definitions_are_refused) {
   const char *many = "";
   for (int i = 0; i < MT_MAX_PARAMETERS; i++) many = text_printf("%s any,", many);
   define_native("most", many, first_argument);
-  expect_result(mt_define_function(vm, "f", text_printf("%s any", many), first_argument, NULL),
+  expect_result(mt_define_function(vm, "f", text_printf("%s any", many), first_argument, nullptr),
                 MT_ERROR_VALUE);
-  expect_result(mt_define_function(vm, "f", "Boat", first_argument, NULL), MT_ERROR_VALUE);
-  expect_result(mt_define_function(vm, "f", "", NULL, NULL), MT_ERROR_VALUE);
-  expect_result(mt_define_function(vm, NULL, "", first_argument, NULL), MT_ERROR_VALUE);
-  expect_result(mt_define_function(vm, "most", "", first_argument, NULL), MT_ERROR_STATE);
+  expect_result(mt_define_function(vm, "f", "Boat", first_argument, nullptr), MT_ERROR_VALUE);
+  expect_result(mt_define_function(vm, "f", "", nullptr, nullptr), MT_ERROR_VALUE);
+  expect_result(mt_define_function(vm, nullptr, "", first_argument, nullptr), MT_ERROR_VALUE);
+  expect_result(mt_define_function(vm, "most", "", first_argument, nullptr), MT_ERROR_STATE);
 }
 
-static mt_value complain(mt_vm *caller, const mt_value *args, void *user) {
-  (void)user;
-  return mt_raise(caller, "100%% bad: %s", mt_to_string(caller, args[0], NULL));
+static mt_value complain(mt_vm *caller, const mt_value *args, void *) {
+  return mt_raise(caller, "100%% bad: %s", mt_to_string(caller, args[0], nullptr));
 }
 
 API_TEST(api_natives, raise_fails_only_the_calling_task) {
@@ -234,9 +230,8 @@ API_TEST(api_natives, pausing_its_own_task_or_an_ancestor) {
   expect_log("thawed 5\n");
 }
 
-static mt_value spawn_here(mt_vm *caller, const mt_value *args, void *user) {
-  (void)user;
-  return mt_spawn(caller, args[0], NULL, 0, mt_current_task(caller));
+static mt_value spawn_here(mt_vm *caller, const mt_value *args, void *) {
+  return mt_spawn(caller, args[0], nullptr, 0, mt_current_task(caller));
 }
 
 API_TEST(api_natives, spawning_under_the_current_task) {
@@ -274,8 +269,7 @@ API_TEST(api_parking, a_task_waits_until_it_is_woken) {
 }
 
 // As when an asset is already in the cache.
-static mt_value wake_at_once(mt_vm *caller, const mt_value *args, void *user) {
-  (void)user;
+static mt_value wake_at_once(mt_vm *caller, const mt_value *args, void *) {
   double number = mt_to_number(args[0]);
   mt_ticket ticket = mt_park(caller);
   cr_expect(ticket != 0 && mt_park(caller) == 0);
@@ -300,8 +294,7 @@ API_TEST(api_parking, waking_before_the_native_returns) {
   expect_log("got 3 2\nerror: late\n");
 }
 
-static mt_value park_twice(mt_vm *caller, const mt_value *args, void *user) {
-  (void)args, (void)user;
+static mt_value park_twice(mt_vm *caller, const mt_value *, void *) {
   expect_ok(mt_wake(caller, mt_park(caller), mt_nil()));
   log_printf("%d\n", (int)mt_park(caller));
   return mt_nil();
@@ -313,8 +306,7 @@ API_TEST(api_parking, a_woken_task_cannot_be_parked_in_its_next_call) {
   expect_log("0\n0\non\n");
 }
 
-static mt_value park_and_fail(mt_vm *caller, const mt_value *args, void *user) {
-  (void)args, (void)user;
+static mt_value park_and_fail(mt_vm *caller, const mt_value *, void *) {
   mt_park(caller);
   return mt_raise(caller, "no such file");
 }
@@ -348,7 +340,7 @@ static const char *const callback_cases[][3] = {
     {"abandoned", "race(spawn park(), spawn {}); join spawn {}", "abandoned 1\n"},
     {"disown", "join spawn { host_own(current(), ship(1)) }", "disowned 1\n"}};
 
-static void each_callback(void (*hook)(void), const char *before, const char *after) {
+static void each_callback(void (*hook)(), const char *before, const char *after) {
   for (size_t i = 0; i < sizeof callback_cases / sizeof *callback_cases; i++) {
     start_vm();
     host.hook = callback_cases[i][0];
@@ -361,11 +353,11 @@ static void each_callback(void (*hook)(void), const char *before, const char *af
   }
 }
 
-static void call_and_misuse(void) {
+static void call_and_misuse() {
   cr_expect_eq(mt_park(vm), 0);
   expect_error_value(call_global("f"), MT_ERROR_SCRIPT);
   expect_shown(mt_array(vm, (mt_value[]){mt_number(3)}, 1), "[3]");
-  expect_ok(mt_check(mt_spawn(vm, global("g"), NULL, 0, mt_nil())));
+  expect_ok(mt_check(mt_spawn(vm, global("g"), nullptr, 0, mt_nil())));
   expect_result(mt_step(vm), MT_ERROR_STATE);
   expect_result(mt_skip(vm, 1), MT_ERROR_STATE);
   expect_result(mt_end_loans(vm), MT_ERROR_STATE);
@@ -377,7 +369,7 @@ API_TEST(api_callbacks, may_call_and_spawn_but_not_step) {
   each_callback(call_and_misuse, "inner [2]\nerror: inner\n", "on\nend\nspawned\n");
 }
 
-static void cancel_everything(void) { expect_ok(mt_cancel(vm, mt_root_task(vm))); }
+static void cancel_everything() { expect_ok(mt_cancel(vm, mt_root_task(vm))); }
 
 API_TEST(api_callbacks, may_cancel_every_task) {
   for (size_t i = 0; i < sizeof callback_cases / sizeof *callback_cases; i++) {
@@ -391,7 +383,7 @@ API_TEST(api_callbacks, may_cancel_every_task) {
   }
 }
 
-static void pause_main_task(void) { expect_ok(mt_pause(vm, mt_main_task(vm))); }
+static void pause_main_task() { expect_ok(mt_pause(vm, mt_main_task(vm))); }
 
 API_TEST(api_callbacks, may_pause_the_game) {
   for (size_t i = 0; i < sizeof callback_cases / sizeof *callback_cases; i++) {
@@ -415,7 +407,7 @@ API_TEST(api_callbacks, a_call_may_end_the_owner_of_an_object_that_has_a_bound_t
   expect_log("once\nunbound\ndisowned 1\n");
 }
 
-static void churn_and_fail(void) { expect_error_value(call_global("churn"), MT_ERROR_SCRIPT); }
+static void churn_and_fail() { expect_error_value(call_global("churn"), MT_ERROR_SCRIPT); }
 
 API_TEST(api_callbacks, do_not_spoil_the_result_of_the_call_that_set_them_off) {
   run_script("let a = spawn park(); let b = spawn park()\n"

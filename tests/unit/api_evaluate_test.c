@@ -3,8 +3,7 @@
 #include "compiler/compiler.h"
 #include "tests/unit/api_support.h"
 
-static const char *supply_import(void *user, mt_source *source, bool is_module) {
-  (void)user;
+static const char *supply_import(void *, mt_source *source, bool is_module) {
   static const char *const files[][2] = {
       {"boss.mt", "import 'util.mt'; var hp = 9; struct Arm { n; fn len() => self.n }"},
       {"util.mt", "print('util runs'); fn twice(x) => x * 2"},
@@ -13,7 +12,7 @@ static const char *supply_import(void *user, mt_source *source, bool is_module) 
   for (size_t i = 0; i < 4; i++) {
     if (strcmp(source->name, files[i][0]) != 0 || is_module != (i == 3)) continue;
     *source = (mt_source){source->name, files[i][1], strlen(files[i][1])};
-    return NULL;
+    return nullptr;
   }
   return "no such file";
 }
@@ -41,15 +40,15 @@ static mt_value evaluate(const char *text) {
     take_log();                                                          \
   } while (0)
 
-static void move_to_a_new_vm(void) {
+static void move_to_a_new_vm() {
   mt_bytes snapshot;
-  expect_ok(mt_save(vm, NULL, &snapshot));
+  expect_ok(mt_save(vm, nullptr, &snapshot));
   char *copy = text_printf("%*s", (int)snapshot.size, "");
   size_t size = snapshot.size;
   memcpy(copy, snapshot.data, size);
   mt_bytes_free(&snapshot);
   start_vm();
-  expect_ok(mt_restore(vm, copy, size, NULL, NULL));
+  expect_ok(mt_restore(vm, copy, size, nullptr, nullptr));
 }
 
 API_TEST(api_evaluate, gives_the_last_value) {
@@ -62,7 +61,7 @@ API_TEST(api_evaluate, gives_the_last_value) {
   expect_value("if a { return 5 }; 6", "5");
   expect_done("a[0] = 3");
   expect_failure("if a { a }", MT_ERROR_COMPILE, "this value is not used");
-  expect_error_value(mt_evaluate(vm, NULL, NULL), MT_ERROR_VALUE);
+  expect_error_value(mt_evaluate(vm, nullptr, nullptr), MT_ERROR_VALUE);
   cr_expect(mt_task_count(vm) == 0 && mt_task_status(vm, mt_main_task(vm)) == MT_DONE);
 }
 
@@ -147,20 +146,20 @@ API_TEST(api_evaluate, uses_externs) {
 
 API_TEST(api_evaluate, a_reload_follows) {
   mt_source game = text_source("struct P { x }; var hp = 1; fn f() => 1");
-  expect_ok(mt_load_source(vm, &game, NULL));
+  expect_ok(mt_load_source(vm, &game, nullptr));
   step_frames(1);
   expect_failure("hp = 5; fn f() => 2; let extra = 1; var late = error('no')", MT_ERROR_SCRIPT,
                  "no");
   game = text_source("struct P { x, y }");
-  expect_result(mt_reload_source(vm, &game, NULL), MT_ERROR_LINK);
+  expect_result(mt_reload_source(vm, &game, nullptr), MT_ERROR_LINK);
   game = text_source("struct P { x }; var hp = 1; fn f() => 3; var late = 8");
-  expect_ok(mt_reload_source(vm, &game, NULL));
+  expect_ok(mt_reload_source(vm, &game, nullptr));
   expect_value("[hp, f(), late]", "[5, 3, 8]");
   expect_failure("extra", MT_ERROR_COMPILE, "unknown name");
 }
 
-static void evaluate_within(void) { expect_error_value(evaluate("1"), MT_ERROR_STATE); }
-static void stop_this_vm(void) { mt_stop(vm); }
+static void evaluate_within() { expect_error_value(evaluate("1"), MT_ERROR_STATE); }
+static void stop_this_vm() { mt_stop(vm); }
 
 API_TEST(api_evaluate, works_in_a_stopped_frame_but_not_in_a_callback) {
   host.hook = "print";
@@ -181,7 +180,7 @@ Test(api_evaluate, tells_incomplete_from_wrong) {
       "fn f() {", "[1,",          "1 +",     "f(", "if a",
       "/* a",     "struct P { x", "let x =", "a.", "loop { nope()"};
   static const char *const wrong[] = {"nope", "1 + )", "}", "'open", "f(1 2", "let 3"};
-  vm = mt_new(NULL);
+  vm = mt_new(nullptr);
   for (size_t i = 0; i < COUNT_OF(incomplete) + COUNT_OF(wrong); i++) {
     bool expected = i < COUNT_OF(incomplete), found = !expected;
     mt_source source = text_source(expected ? incomplete[i] : wrong[i - COUNT_OF(incomplete)]);
@@ -196,15 +195,15 @@ API_TEST(api_evaluate, an_input_cannot_be_loaded_alone) {
   mt_source first = text_source("import audio; fn f() {}"), second = text_source("f()");
   mt_bytes program, input;
   expect_ok(mt_compile(&first, &importing, &program));
-  expect_ok(mt_compile_input(&second, NULL, (Text){program.data, program.size}, &input));
+  expect_ok(mt_compile_input(&second, nullptr, (Text){program.data, program.size}, &input));
   expect_result(mt_load(vm, input.data, input.size), MT_ERROR_LINK);
   expect_ok(mt_load(vm, program.data, program.size));
   expect_result(mt_reload(vm, input.data, input.size), MT_ERROR_LINK);
   expect_last_error("it borrows `audio:LOUD` from a program that it does not follow");
 
-  Memory memory = mt_memory_new((mt_allocator){0}, 0);
+  Memory memory = mt_memory_new((mt_allocator){}, 0);
   Buffer listing = {.memory = &memory};
-  expect_ok(mt_disassemble((Text){input.data, input.size}, (SourceFinder){0}, &listing).result);
+  expect_ok(mt_disassemble((Text){input.data, input.size}, (SourceFinder){}, &listing).result);
   const char *text = mt_buffer_text(&listing).bytes;
   cr_expect(strstr(text, "fn @f = borrowed") && strstr(text, "import module audio as audio"), "%s",
             text);
@@ -222,7 +221,7 @@ API_TEST(api_evaluate, earlier_inputs_cost_nothing) {
       expect_ok(mt_end_loans(vm));
     }
     mt_bytes snapshot;
-    expect_ok(mt_save(vm, NULL, &snapshot));
+    expect_ok(mt_save(vm, nullptr, &snapshot));
     sizes[round] = snapshot.size;
     mt_bytes_free(&snapshot);
     peaks[round] = mt_get_stats(vm).peak_memory;

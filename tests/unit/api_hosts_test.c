@@ -40,13 +40,14 @@ Test(api_hosts, dialogue) {
                  "Merchant: 10? Never!\nMerchant: 14? Never!\nSold for 18.\n");
 }
 
-Test(api_hosts, the_header_is_strict_c99_and_cpp11_and_checks_field_sizes) {
+Test(api_hosts, the_header_is_strict_from_c99_and_cpp11_on_and_checks_field_sizes) {
   put_file("use.c",
            "#include <mtvm.h>\n#include <mtvm.h>\n"
            "typedef struct { float x; bool on; } S;\n"
            "mt_field fields[] = {MT_FIELD(S, x, TYPE), MT_READ_ONLY_FIELD(S, on, MT_BOOL)};\n");
-  const char *compilers[] = {"cc -std=c99", "c++ -std=c++11 -x c++"};
-  for (int i = 0; i < 2; i++) {
+  const char *compilers[] = {"cc -std=c99", "cc -std=c23", "c++ -std=c++11 -x c++",
+                             "c++ -std=c++23 -x c++"};
+  for (size_t i = 0; i < sizeof compilers / sizeof *compilers; i++) {
     const char *command =
         text_printf("%s" STRICT "-Wconversion -Wshadow -fsyntax-only use.c -DTYPE=", compilers[i]);
     expect_output(text_printf("%sMT_FLOAT", command), "");

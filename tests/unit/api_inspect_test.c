@@ -3,14 +3,13 @@
 
 #include <inttypes.h>
 
-static void log_local(void *user, const char *name, mt_value value) {
-  (void)user;
+static void log_local(void *, const char *name, mt_value value) {
   log_printf(" %s=%s", name, mt_check(value) == MT_ERROR_EXPIRED ? "gone" : shown(value));
 }
 
 static bool log_call(void *user, const mt_place *call) {
   log_printf(" [%s:%d", call->function, call->line);
-  expect_ok(mt_each_local(vm, log_local, NULL));
+  expect_ok(mt_each_local(vm, log_local, nullptr));
   log_printf("]");
   return !user;
 }
@@ -29,7 +28,7 @@ API_TEST(api_inspect, gives_calls_and_their_variables) {
              "spawn outer(\"hi\")\n"
              "join");
   mt_spawn(vm, global("outer"), (mt_value[]){mt_nil()}, 1, mt_nil());
-  expect_ok(mt_each_task(vm, log_task, NULL));
+  expect_ok(mt_each_task(vm, log_task, nullptr));
   expect_log("top level from 0 [top level:6]\n"
              "outer from 5 [inner:2 list=[1, 2] spent=gone n=6 bump=gone] [outer:4 word=hi]\n"
              "outer from 0 [outer:4 word=nil]\n");
@@ -41,13 +40,12 @@ API_TEST(api_inspect, gives_calls_and_their_variables) {
 
 API_TEST(api_inspect, refuses_when_nothing_is_visited) {
   run_script("yield");
-  expect_result(mt_each_call(vm, log_call, NULL), MT_ERROR_STATE);
-  expect_result(mt_each_local(vm, log_local, NULL), MT_ERROR_STATE);
+  expect_result(mt_each_call(vm, log_call, nullptr), MT_ERROR_STATE);
+  expect_result(mt_each_local(vm, log_local, nullptr), MT_ERROR_STATE);
 }
 
-static mt_value log_stack(mt_vm *own, const mt_value *args, void *user) {
-  (void)args, (void)user;
-  expect_ok(mt_each_call(own, log_call, NULL));
+static mt_value log_stack(mt_vm *own, const mt_value *, void *) {
+  expect_ok(mt_each_call(own, log_call, nullptr));
   return mt_nil();
 }
 
@@ -57,38 +55,34 @@ API_TEST(api_inspect, gives_the_calls_of_the_running_task) {
   expect_log(" [f:2 x=7] [top level:3]");
 }
 
-static void log_event(void *user, const mt_event *event) {
-  (void)user;
+static void log_event(void *, const mt_event *event) {
   static const char *const kinds[] = {"spawn", "turn", "over", "done", "cancelled", "failed"};
   if (event->kind < MT_EVENT_COLLECT) log_printf("%s%" PRIu64 " ", kinds[event->kind], event->task);
 }
 
 API_TEST(api_inspect, traces_until_told_to_stop) {
   load_script("spawn { loop { yield } }; spawn { }; join");
-  expect_ok(mt_trace(vm, log_event, NULL));
+  expect_ok(mt_trace(vm, log_event, nullptr));
   step_frames(2);
   expect_log("turn1 spawn2 spawn3 over1 turn2 over2 turn3 done3 over3 turn2 over2 ");
-  expect_ok(mt_trace(vm, NULL, NULL));
+  expect_ok(mt_trace(vm, nullptr, nullptr));
   step_frames(1);
   expect_log("");
 }
 
-static bool log_function(void *user, const mt_place *call) {
-  (void)user;
+static bool log_function(void *, const mt_place *call) {
   log_printf(" %s", call->function);
   return true;
 }
 
-static void log_sample(void *user, unsigned requests) {
-  (void)user;
+static void log_sample(void *, unsigned requests) {
   log_printf("%u", requests);
-  expect_ok(mt_each_call(vm, log_function, NULL));
+  expect_ok(mt_each_call(vm, log_function, nullptr));
   expect_error_value(call_global("idle"), MT_ERROR_STATE);
   log_printf("\n");
 }
 
-static mt_value tick(mt_vm *own, const mt_value *args, void *user) {
-  (void)args, (void)user;
+static mt_value tick(mt_vm *own, const mt_value *, void *) {
   mt_request_sample(own);
   return mt_nil();
 }

@@ -19,7 +19,7 @@ API_TEST(api_objects, every_field_type_is_read_and_written_in_place) {
   expect_result(mt_set_field(vm, global("s"), "serial", mt_number(1)), MT_ERROR_VALUE);
   uint64_t id = 0;
   cr_expect(mt_to_object(vm, global("s"), &id) == ship && id == 1);
-  cr_expect_null(mt_to_object(vm, mt_map(vm), NULL));
+  cr_expect_null(mt_to_object(vm, mt_map(vm), nullptr));
 }
 
 API_TEST(api_objects, a_store_that_does_not_fit_fails_and_changes_nothing) {
@@ -106,7 +106,7 @@ API_TEST(api_objects, using_a_released_object_is_a_script_error) {
     take_log();
     release_ship(1);
     cr_expect_not(mt_equal(vm, make_ship(1), global("old")));
-    cr_expect_null(mt_to_object(vm, global("old"), NULL));
+    cr_expect_null(mt_to_object(vm, global("old"), nullptr));
     cr_expect(strstr(shown(global("old")), "Ship"));
     expect_error_value(mt_get_field(vm, global("old"), "x"), MT_ERROR_VALUE);
     expect_error_value(call_global("use"), MT_ERROR_SCRIPT);
@@ -196,29 +196,27 @@ API_TEST(api_objects, misuse) {
   mt_field fields[][2] = {{{"a", MT_BOOL, 0, false}, {"a", MT_BOOL, 1, false}},
                           {{"a", MT_BOOL, 0, false}, {"b", MT_BOOL, 65536, false}},
                           {{"a", MT_BOOL, 0, false}, {"b", MT_BOOL + 1, 1, false}},
-                          {{"a", MT_BOOL, 0, false}, {NULL, MT_BOOL, 1, false}}};
+                          {{"a", MT_BOOL, 0, false}, {nullptr, MT_BOOL, 1, false}}};
   for (int i = 0; i < 4; i++) {
-    expect_result(mt_define_struct(vm, &(mt_struct){"B", fields[i], 2, NULL, NULL}),
+    expect_result(mt_define_struct(vm, &(mt_struct){"B", fields[i], 2, nullptr, nullptr}),
                   MT_ERROR_VALUE);
   }
-  expect_result(mt_define_struct(vm, NULL), MT_ERROR_VALUE);
+  expect_result(mt_define_struct(vm, nullptr), MT_ERROR_VALUE);
   expect_result(mt_define_struct(vm, &(mt_struct){.name = "B", .field_count = 1}), MT_ERROR_VALUE);
   expect_result(mt_define_struct(vm, &(mt_struct){.name = "Ship"}), MT_ERROR_STATE);
   expect_error_value(mt_object(vm, "B", 1, &host), MT_ERROR_NOT_FOUND);
-  expect_error_value(mt_object(vm, "Ship", 1, NULL), MT_ERROR_VALUE);
-  expect_result(mt_release(vm, NULL, 1), MT_ERROR_NOT_FOUND);
+  expect_error_value(mt_object(vm, "Ship", 1, nullptr), MT_ERROR_VALUE);
+  expect_result(mt_release(vm, nullptr, 1), MT_ERROR_NOT_FOUND);
 }
 
 // ---- Linking
 
-static mt_value make_sprite(mt_vm *caller, const mt_value *args, void *user) {
+static mt_value make_sprite(mt_vm *caller, const mt_value *, void *) {
   static double x = 4;
-  (void)args, (void)user;
   return mt_object(caller, "stage.Sprite", 1, &x);
 }
 
-static const char *from_archive(void *user, mt_source *source, bool is_module) {
-  (void)user;
+static const char *from_archive(void *, mt_source *source, bool is_module) {
   if (is_module && strcmp(source->name, "stage") == 0) {
     source->text = "extern struct Sprite { x; fn twice() { return self.x * 2 } }\n"
                    "extern fn sprite(like = nil); let WIDTH = 320";
@@ -228,7 +226,7 @@ static const char *from_archive(void *user, mt_source *source, bool is_module) {
     return "not in the archive";
   }
   source->size = strlen(source->text);
-  return NULL;
+  return nullptr;
 }
 
 static mt_result load_with_imports(const char *text) {
@@ -236,9 +234,9 @@ static mt_result load_with_imports(const char *text) {
                         &(mt_compile_options){.import = from_archive});
 }
 
-static void define_stage(void) {
+static void define_stage() {
   mt_field x = {"x", MT_DOUBLE, 0, false};
-  expect_ok(mt_define_struct(vm, &(mt_struct){"stage.Sprite", &x, 1, NULL, NULL}));
+  expect_ok(mt_define_struct(vm, &(mt_struct){"stage.Sprite", &x, 1, nullptr, nullptr}));
   define_native("stage.sprite", "stage.Sprite?", make_sprite);
 }
 
@@ -251,7 +249,7 @@ API_TEST(api_linking, host_modules_and_imported_files) {
   step_frames(1);
   expect_log("Sprite(x: 4) 8\n");
   expect_shown(global("enemies/boss.mt:speed"), "320");
-  expect_shown(mt_call_method(vm, global("s"), "twice", NULL, 0), "8");
+  expect_shown(mt_call_method(vm, global("s"), "twice", nullptr, 0), "8");
 }
 
 API_TEST(api_linking, every_problem_is_named_at_once_and_can_be_put_right) {

@@ -15,7 +15,7 @@ void log_printf(const char *format, ...) {
   va_end(arguments);
 }
 
-const char *take_log(void) {
+const char *take_log() {
   const char *log = text_printf("%s", host.log);
   host.log[0] = '\0';
   return log;
@@ -34,9 +34,9 @@ static void *counting_resize(void *user, void *block, size_t old_size, size_t ne
   if (new_size == 0) {
     counts->held -= old_size;
     free(block);
-    return NULL;
+    return nullptr;
   }
-  if (++counts->allocations >= counts->refuse_from && counts->refuse_from > 0) return NULL;
+  if (++counts->allocations >= counts->refuse_from && counts->refuse_from > 0) return nullptr;
   counts->held += new_size - old_size;
   if (counts->held > counts->most_held) counts->most_held = counts->held;
   return realloc(block, new_size);
@@ -45,7 +45,7 @@ static void *counting_resize(void *user, void *block, size_t old_size, size_t ne
 static void run_hook(void *user, const char *kind) {
   cr_assert_eq(user, &host);
   if (!host.hook || strcmp(host.hook, kind) != 0) return;
-  host.hook = NULL;
+  host.hook = nullptr;
   host.on_hook();
 }
 
@@ -69,7 +69,7 @@ static void on_abandoned(void *user, mt_ticket ticket) {
 static void free_ship(uint64_t id) {
   if (host.ships[id]) explicit_bzero(host.ships[id], sizeof(TestShip));
   free(host.ships[id]);
-  host.ships[id] = NULL;
+  host.ships[id] = nullptr;
 }
 
 static void on_disown(void *user, uint64_t id, void *data) {
@@ -99,48 +99,42 @@ static mt_value native_ship(mt_vm *caller, const mt_value *args, void *user) {
   return make_ship((int)mt_to_number(args[0]));
 }
 
-static mt_value native_release(mt_vm *caller, const mt_value *args, void *user) {
-  (void)caller, (void)user;
+static mt_value native_release(mt_vm *, const mt_value *args, void *) {
   release_ship((int)mt_to_number(args[0]));
   log_printf("released\n");
   return mt_nil();
 }
 
-static mt_value native_call(mt_vm *caller, const mt_value *args, void *user) {
-  (void)user;
-  return mt_call(caller, args[0], NULL, 0);
+static mt_value native_call(mt_vm *caller, const mt_value *args, void *) {
+  return mt_call(caller, args[0], nullptr, 0);
 }
 
-static mt_value native_cancel(mt_vm *caller, const mt_value *args, void *user) {
-  (void)user;
+static mt_value native_cancel(mt_vm *caller, const mt_value *args, void *) {
   expect_ok(mt_cancel(caller, args[0]));
   log_printf("cancelled\n");
   return mt_nil();
 }
 
-static mt_value native_pause(mt_vm *caller, const mt_value *args, void *user) {
-  (void)user;
+static mt_value native_pause(mt_vm *caller, const mt_value *args, void *) {
   expect_ok(mt_pause(caller, args[0]));
   return mt_string(caller, "thawed");
 }
 
-static mt_value native_own(mt_vm *caller, const mt_value *args, void *user) {
-  (void)user;
+static mt_value native_own(mt_vm *caller, const mt_value *args, void *) {
   expect_ok(mt_own(caller, args[0], args[1]));
   return args[1];
 }
 
-static mt_value native_park(mt_vm *caller, const mt_value *args, void *user) {
-  (void)args, (void)user;
+static mt_value native_park(mt_vm *caller, const mt_value *, void *) {
   host.ticket = mt_park(caller);
   return host.ticket ? mt_nil() : mt_raise(caller, "cannot park: %s", mt_last_error(caller));
 }
 
 // ---- The VM
 
-static void stop_vm(void) {
+static void stop_vm() {
   mt_free(vm);
-  vm = NULL;
+  vm = nullptr;
   cr_expect_eq(host.held, 0, "%zu bytes have leaked", host.held);
   for (uint64_t id = 0; id < sizeof host.ships / sizeof *host.ships; id++) free_ship(id);
 }
@@ -149,7 +143,7 @@ void define_native(const char *name, const char *parameters, mt_native native) {
   expect_ok(mt_define_function(vm, name, parameters, native, &host));
 }
 
-void start_vm(void) {
+void start_vm() {
   static const mt_field fields[] = {
       MT_FIELD(TestShip, x, MT_DOUBLE),      MT_FIELD(TestShip, y, MT_FLOAT),
       MT_FIELD(TestShip, hp, MT_INT32),      MT_FIELD(TestShip, flags, MT_UINT32),
@@ -168,7 +162,7 @@ void start_vm(void) {
   define_native("park", "", native_park);
 }
 
-void run_in_every_mode(void (*body)(void)) {
+void run_in_every_mode(void (*body)()) {
   for (int mode = 0; mode < 3; mode++) {
     host = (TestHost){.config = mt_default_config()};
     host.config.allocator = (mt_allocator){counting_resize, &host};
@@ -192,7 +186,7 @@ mt_result try_script(const char *script) {
                   "extern fn release(id); extern fn host_call(f); extern fn host_cancel(t);"
                   "extern fn host_pause(t); extern fn host_own(t, object); extern fn park(); %s",
                   script);
-  return mt_load_source(vm, &(mt_source){"test.mt", text, strlen(text)}, NULL);
+  return mt_load_source(vm, &(mt_source){"test.mt", text, strlen(text)}, nullptr);
 }
 
 void load_script(const char *script) {
@@ -209,9 +203,9 @@ void step_frames(int count) {
 }
 
 mt_value global(const char *name) { return mt_get_global(vm, name); }
-mt_value call_global(const char *name) { return mt_call(vm, global(name), NULL, 0); }
+mt_value call_global(const char *name) { return mt_call(vm, global(name), nullptr, 0); }
 
 const char *shown(mt_value value) {
-  const char *text = mt_to_string(vm, mt_str(vm, value), NULL);
+  const char *text = mt_to_string(vm, mt_str(vm, value), nullptr);
   return text ? text_printf("%s", text) : text_printf("error: %s", mt_last_error(vm));
 }

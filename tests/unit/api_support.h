@@ -21,7 +21,7 @@ typedef struct {
   TestShip *ships[8];            // by id; each is freed as soon as it is released
   mt_ticket ticket;              // the last that `park()` took
   const char *hook;              // "print", "error", "abandoned" or "disown"
-  void (*on_hook)(void);         // runs once, in the next callback of that kind
+  void (*on_hook)();             // runs once, in the next callback of that kind
   char log[8192];
 } TestHost;
 
@@ -31,15 +31,15 @@ extern mt_vm *vm;
 // Runs the body fused, unfused and with a stressed collector, each time with a new VM that must
 // give back all its memory.
 #define API_TEST(suite, name)                                                     \
-  static void suite##_##name##_body(void);                                        \
+  static void suite##_##name##_body();                                            \
   Test(suite, name, .timeout = 120) { run_in_every_mode(suite##_##name##_body); } \
   static void suite##_##name##_body(void)
 
-void run_in_every_mode(void (*body)(void));
+void run_in_every_mode(void (*body)());
 
 // Replaces the VM with one made from `host.config`. Its scripts can use `Ship` and these natives:
 //   ship(id), release(id), host_call(f), host_cancel(t), host_pause(t), host_own(t, ship), park()
-void start_vm(void);
+void start_vm();
 
 // The script's externs are declared for it, on its first line.
 mt_result try_script(const char *script);
@@ -56,7 +56,7 @@ const char *shown(mt_value value);
 
 // The log gets all that is printed, and a line for each error, abandoned ticket and disowned ship.
 void log_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
-const char *take_log(void);
+const char *take_log();
 
 #define expect_log(expected) expect_text(take_log(), expected)
 #define expect_shown(value, expected) expect_text(shown(value), expected)

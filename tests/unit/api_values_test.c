@@ -36,8 +36,8 @@ API_TEST(api_values, strings) {
   mt_value string = mt_string_sized(vm, "é\0z!", 4);
   cr_expect_arr_eq(mt_to_string(vm, string, &size), "é\0z", 5);
   cr_expect(size == 4 && mt_length(vm, string) == 3);
-  expect_shown(mt_string_sized(vm, NULL, 0), "");
-  expect_error_value(mt_string(vm, NULL), MT_ERROR_VALUE);
+  expect_shown(mt_string_sized(vm, nullptr, 0), "");
+  expect_error_value(mt_string(vm, nullptr), MT_ERROR_VALUE);
   expect_error_value(mt_string(vm, "\xff"), MT_ERROR_VALUE);
   cr_expect(!mt_to_string(vm, mt_number(1), &size) && size == 0);
   expect_last_error("the number 1 is not a string");
@@ -46,14 +46,14 @@ API_TEST(api_values, strings) {
 API_TEST(api_values, a_strings_bytes_stay_put_while_the_script_adds_to_it) {
   run_script("var s = ''; repeat 300 { s += 'ab' }; let early = s; s += 'c'\n"
              "loop { yield; let other = early + 'x'; repeat 100 { s += 'd' } }");
-  const char *early = mt_to_string(vm, mt_keep(vm, global("early")), NULL);
-  const char *late = mt_to_string(vm, mt_keep(vm, global("s")), NULL);
+  const char *early = mt_to_string(vm, mt_keep(vm, global("early")), nullptr);
+  const char *late = mt_to_string(vm, mt_keep(vm, global("s")), nullptr);
   step_frames(20);
   cr_expect(strlen(early) == 600 && strlen(late) == 601 && late[600] == 'c');
 }
 
 API_TEST(api_values, containers) {
-  mt_value array = mt_array(vm, NULL, 0), map = mt_map(vm), key = mt_string(vm, "k");
+  mt_value array = mt_array(vm, nullptr, 0), map = mt_map(vm), key = mt_string(vm, "k");
   expect_ok(mt_push(vm, array, mt_number(1)));
   expect_ok(mt_push(vm, array, key));
   expect_ok(mt_set(vm, array, mt_number(0), mt_number(2)));
@@ -69,7 +69,7 @@ API_TEST(api_values, containers) {
   expect_result(mt_push(vm, map, key), MT_ERROR_VALUE);
   expect_last_error("`push(a, x)` needs an array as argument 1, not a map");
   expect_error_value(mt_keys(vm, array), MT_ERROR_VALUE);
-  expect_error_value(mt_array(vm, NULL, 1), MT_ERROR_VALUE);
+  expect_error_value(mt_array(vm, nullptr, 1), MT_ERROR_VALUE);
   cr_expect_eq(mt_length(vm, mt_nil()), -1);
 }
 
@@ -85,24 +85,24 @@ API_TEST(api_values, globals_and_fields) {
   expect_result(mt_set_global(vm, "top", mt_nil()), MT_ERROR_VALUE);
   expect_result(mt_set_global(vm, "get", mt_nil()), MT_ERROR_VALUE);
   expect_result(mt_set_global(vm, "none", mt_nil()), MT_ERROR_NOT_FOUND);
-  expect_error_value(global(NULL), MT_ERROR_NOT_FOUND);
+  expect_error_value(global(nullptr), MT_ERROR_NOT_FOUND);
 
   mt_value one = mt_number(1), point = mt_call(vm, global("P"), &one, 1);
   expect_ok(mt_set_field(vm, point, "x", mt_number(10)));
   expect_shown(mt_get_field(vm, point, "y"), "2");
   expect_shown(mt_call_method(vm, point, "sum", &one, 1), "13");
-  expect_error_value(mt_call_method(vm, point, "x", NULL, 0), MT_ERROR_VALUE);
+  expect_error_value(mt_call_method(vm, point, "x", nullptr, 0), MT_ERROR_VALUE);
   expect_ok(mt_set_field(vm, point, "x", global("get")));
-  expect_shown(mt_call_method(vm, point, "x", NULL, 0), "fast");
+  expect_shown(mt_call_method(vm, point, "x", nullptr, 0), "fast");
   expect_error_value(mt_get_field(vm, point, "hp"), MT_ERROR_NOT_FOUND);
   expect_error_value(mt_get_field(vm, point, "sum"), MT_ERROR_VALUE);
-  expect_error_value(mt_get_field(vm, point, NULL), MT_ERROR_VALUE);
+  expect_error_value(mt_get_field(vm, point, nullptr), MT_ERROR_VALUE);
   expect_result(mt_set_field(vm, one, "x", one), MT_ERROR_VALUE);
 }
 
 // Passes a value that is no good in each place that takes one.
 static void expect_refused_everywhere(mt_value bad, mt_result why) {
-  mt_value array = mt_array(vm, NULL, 0), f = global("f"), root = mt_root_task(vm);
+  mt_value array = mt_array(vm, nullptr, 0), f = global("f"), root = mt_root_task(vm);
   mt_value values[] = {mt_keep(vm, bad),
                        mt_str(vm, bad),
                        mt_array(vm, &bad, 1),
@@ -111,10 +111,10 @@ static void expect_refused_everywhere(mt_value bad, mt_result why) {
                        mt_remove(vm, bad, f),
                        mt_keys(vm, bad),
                        mt_get_field(vm, bad, "x"),
-                       mt_call(vm, bad, NULL, 0),
+                       mt_call(vm, bad, nullptr, 0),
                        mt_call(vm, f, &bad, 1),
-                       mt_call_method(vm, bad, "x", NULL, 0),
-                       mt_spawn(vm, bad, NULL, 0, root),
+                       mt_call_method(vm, bad, "x", nullptr, 0),
+                       mt_spawn(vm, bad, nullptr, 0, root),
                        mt_spawn(vm, f, &bad, 1, root),
                        mt_spawn(vm, f, &f, 1, bad),
                        mt_task_value(vm, bad)};
@@ -132,7 +132,7 @@ static void expect_refused_everywhere(mt_value bad, mt_result why) {
   for (size_t i = 0; i < sizeof values / sizeof *values; i++) expect_error_value(values[i], why);
   for (size_t i = 0; i < sizeof results / sizeof *results; i++) expect_result(results[i], why);
   cr_expect(mt_type_of(vm, bad) == MT_TYPE_ERROR && mt_task_status(vm, bad) == MT_NOT_A_TASK &&
-            !mt_to_string(vm, bad, NULL) && !mt_to_object(vm, bad, NULL) &&
+            !mt_to_string(vm, bad, nullptr) && !mt_to_object(vm, bad, nullptr) &&
             mt_length(vm, bad) == -1 && !mt_equal(vm, bad, bad));
 }
 
@@ -170,8 +170,7 @@ API_TEST(api_values, an_error_keeps_its_message_through_nested_calls) {
 
 static mt_value hoarded;
 
-static mt_value hoard(mt_vm *caller, const mt_value *args, void *user) {
-  (void)user;
+static mt_value hoard(mt_vm *caller, const mt_value *args, void *) {
   expect_result(mt_end_loans(caller), MT_ERROR_STATE);
   mt_value last = hoarded;
   hoarded = args[0];

@@ -23,12 +23,12 @@ API_TEST(api_vm, config) {
   cr_expect_null(mt_new(&(mt_config){.frame_rate = 60, .memory_limit = 100}));
   cr_expect_null(mt_new(&(mt_config){.frame_rate = 60, .arg_count = 1}));
 
-  mt_vm *silent = mt_new(NULL);
+  mt_vm *silent = mt_new(nullptr);
   mt_source source = source_of("print(1); error('unheard')");
-  cr_expect(mt_load_source(silent, &source, NULL) == MT_OK && mt_step(silent) == MT_OK);
+  cr_expect(mt_load_source(silent, &source, nullptr) == MT_OK && mt_step(silent) == MT_OK);
   cr_expect_eq(mt_get_stats(silent).tasks_failed, 1);
   mt_free(silent);
-  mt_free(NULL);
+  mt_free(nullptr);
 
   host.config.seed = 5;
   host.config.frame_rate = 4;
@@ -53,16 +53,16 @@ API_TEST(api_vm, compiling_and_loading) {
   expect_result(mt_load_source(vm, &bad, &options), MT_ERROR_COMPILE);
   expect_log("at test.mt:2:10 nope\nat test.mt:2:10 nope\n");
   cr_expect(strstr(mt_last_error(vm), "test.mt:2:10: error: "));
-  expect_result(mt_load_source(vm, NULL, NULL), MT_ERROR_VALUE);
+  expect_result(mt_load_source(vm, nullptr, nullptr), MT_ERROR_VALUE);
   expect_last_error("the source, or its name or text, is NULL");
-  expect_result(mt_compile(&(mt_source){NULL, "", 0}, NULL, &code), MT_ERROR_VALUE);
-  expect_result(mt_compile(&(mt_source){"a.mt", NULL, 1}, NULL, &code), MT_ERROR_VALUE);
+  expect_result(mt_compile(&(mt_source){nullptr, "", 0}, nullptr, &code), MT_ERROR_VALUE);
+  expect_result(mt_compile(&(mt_source){"a.mt", nullptr, 1}, nullptr, &code), MT_ERROR_VALUE);
 
-  expect_ok(mt_compile(&good, NULL, &code));
+  expect_ok(mt_compile(&good, nullptr, &code));
   cr_expect(mt_is_bytecode(code.data, code.size) && !mt_is_bytecode(good.text, good.size));
   expect_result(mt_load(vm, good.text, good.size), MT_ERROR_FORMAT);
   expect_result(mt_load(vm, code.data, code.size - 1), MT_ERROR_FORMAT);
-  expect_result(mt_load(vm, NULL, 0), MT_ERROR_VALUE);
+  expect_result(mt_load(vm, nullptr, 0), MT_ERROR_VALUE);
   step_frames(1);
   expect_ok(mt_load(vm, code.data, code.size));
   expect_result(mt_load(vm, code.data, code.size), MT_ERROR_STATE);
@@ -72,8 +72,7 @@ API_TEST(api_vm, compiling_and_loading) {
   expect_log("hi\n");
 }
 
-static void log_places(void *user, const mt_error *error) {
-  (void)user;
+static void log_places(void *, const mt_error *error) {
   for (int i = 0; i < error->call_count + error->spawn_count; i++) {
     bool is_call = i < error->call_count;
     mt_place at = is_call ? error->calls[i] : error->spawns[i - error->call_count];
@@ -120,8 +119,7 @@ API_TEST(api_vm, idle_frames_can_be_skipped) {
   expect_log("60 1\n");
 }
 
-static void log_task(void *user, const mt_task_info *task) {
-  (void)user;
+static void log_task(void *, const mt_task_info *task) {
   log_printf("%zu %d %s%s\n", task->depth, task->place.line, task->waiting,
              task->paused ? "!" : "");
   expect_error_value(call_global("f"), MT_ERROR_STATE);
@@ -134,15 +132,14 @@ API_TEST(api_vm, listing_tasks) {
              " wait signal() }\n"
              "spawn { let s = bind(ship(1)); defer { print(s.hp) }; sleep INF }; sleep 1");
   expect_ok(mt_pause(vm, global("t")));
-  expect_ok(mt_each_task(vm, log_task, NULL));
+  expect_ok(mt_each_task(vm, log_task, nullptr));
   expect_log("0 3 time to pass\n1 2 a signal!\n2 1 the host!\n1 3 a sleep that never ends\n100\n");
-  expect_result(mt_each_task(vm, NULL, NULL), MT_ERROR_VALUE);
+  expect_result(mt_each_task(vm, nullptr, nullptr), MT_ERROR_VALUE);
   mt_stats stats = mt_get_stats(vm);
   cr_expect(stats.tasks_spawned == 4 && stats.peak_tasks == 4 && stats.work > 0);
 }
 
-static mt_value stop_now(mt_vm *caller, const mt_value *args, void *user) {
-  (void)args, (void)user;
+static mt_value stop_now(mt_vm *caller, const mt_value *, void *) {
   mt_stop(caller);
   return mt_nil();
 }
@@ -164,8 +161,7 @@ API_TEST(api_vm, a_stopped_frame_is_finished_by_the_next_step) {
   step_frames(1);
 }
 
-static void log_wait(void *user, const mt_task_info *task) {
-  (void)user;
+static void log_wait(void *, const mt_task_info *task) {
   log_printf("%s: %s, %d\n", task->name, task->waiting, (int)task->frames_left);
 }
 
@@ -178,7 +174,7 @@ API_TEST(api_vm, a_stopped_frame_tells_who_has_had_a_turn) {
              "fn sleeper() { sleep 1 / 60 }\n"
              "spawn early(); spawn stopper(); spawn late(); spawn sleeper()");
   expect_result(mt_step(vm), MT_STOPPED);
-  expect_ok(mt_each_task(vm, log_wait, NULL));
+  expect_ok(mt_each_task(vm, log_wait, nullptr));
   expect_log("top level: its children, -1\n"
              "early: a later frame, 1\n"
              "stopper: the rest of its turn, -1\n"
@@ -217,7 +213,7 @@ API_TEST(api_memory, the_allocator_may_refuse_at_any_point) {
       "extern struct Ship { hp }; extern fn ship(id); extern fn park(); extern fn host_call(f)\n"
       "fn fly(s) { bind(s); defer { print(s.hp) }; print(host_call(fn() => array(900, s.hp))[0])\n"
       "  loop { print(len(park())) } }; fn big() { return array(2000, 0) }");
-  expect_ok(mt_compile(&source, NULL, &code));
+  expect_ok(mt_compile(&source, nullptr, &code));
   for (long allowed = 0; host.allocations >= host.refuse_from; allowed++) {
     host.refuse_from = 0;
     start_vm();
@@ -241,22 +237,22 @@ API_TEST(api_memory, the_allocator_may_refuse_at_any_point) {
 
 // ---- The locale and the floating-point mode
 
-static void round_up(void) { fesetround(FE_UPWARD); }
-static void round_down(void) { fesetround(FE_DOWNWARD); }
-static void round_to_zero(void) { fesetround(FE_TOWARDZERO); }
-static void trap_everything(void) {
+static void round_up() { fesetround(FE_UPWARD); }
+static void round_down() { fesetround(FE_DOWNWARD); }
+static void round_to_zero() { fesetround(FE_TOWARDZERO); }
+static void trap_everything() {
   feclearexcept(FE_ALL_EXCEPT);
   feenableexcept(FE_ALL_EXCEPT);
 }
-static void leave_alone(void) {}
+static void leave_alone() {}
 
-static void flush_to_zero(void) {
+static void flush_to_zero() {
 #ifdef __SSE2__
   _mm_setcsr(_mm_getcsr() | 0x8040);
 #endif
 }
 
-static unsigned float_mode(void) {
+static unsigned float_mode() {
   unsigned mode = (unsigned)fegetround() ^ (unsigned)fegetexcept();
 #ifdef __SSE2__
   mode |= (_mm_getcsr() & ~0x3fU) << 16;
@@ -264,32 +260,29 @@ static unsigned float_mode(void) {
   return mode;
 }
 
-static void (*disturb)(void);
+static void (*disturb)();
 static unsigned usual_mode;
 
-static mt_value disturbing_native(mt_vm *caller, const mt_value *args, void *user) {
-  (void)user;
+static mt_value disturbing_native(mt_vm *caller, const mt_value *args, void *) {
   cr_expect_eq(float_mode(), usual_mode);
   disturb();
-  return mt_call(caller, args[0], NULL, 0);
+  return mt_call(caller, args[0], nullptr, 0);
 }
 
-static const char *disturbing_import(void *user, mt_source *source, bool is_module) {
-  (void)user, (void)is_module;
+static const char *disturbing_import(void *, mt_source *source, bool) {
   cr_expect_eq(float_mode(), usual_mode);
   disturb();
   *source = (mt_source){"third", "let it = 1 / 3 + 0.1", 20};
-  return NULL;
+  return nullptr;
 }
 
-static void check_usual_mode(void *user, const mt_task_info *task) {
-  (void)user, (void)task;
+static void check_usual_mode(void *, const mt_task_info *) {
   cr_expect_eq(float_mode(), usual_mode);
   disturb();
 }
 
 // Everything that reads, writes or computes a number, as text.
-static const char *numbers_under(void (*setting)(void)) {
+static const char *numbers_under(void (*setting)()) {
   mt_source source = source_of(
       "import third; extern fn disturb(f); extern struct Ship { y }; extern fn ship(id)\n"
       "fn sums() { let n = num('0.1'); let s = ship(1); s.y = n; let tiny = 5e-324\n"
@@ -313,10 +306,10 @@ static const char *numbers_under(void (*setting)(void)) {
   expect_ok(mt_step_by(vm, 0.07));
   expect_ok(mt_skip(vm, mt_idle_frames(vm)));
   step_frames(1);
-  expect_ok(mt_each_task(vm, check_usual_mode, NULL));
+  expect_ok(mt_each_task(vm, check_usual_mode, nullptr));
   log_printf("%s\n", shown(call_global("sums")));
   log_printf("%d\n", mt_equal(vm, mt_number(5e-324), mt_number(0)));
-  mt_to_string(vm, mt_number(1.5e-320), NULL);
+  mt_to_string(vm, mt_number(1.5e-320), nullptr);
   log_printf("%s\n", mt_last_error(vm));
   mt_cancel(vm, mt_number(0.1 + 0.2));
   log_printf("%s\n", mt_last_error(vm));
@@ -335,7 +328,7 @@ static const char *numbers_under(void (*setting)(void)) {
 API_TEST(api_surroundings, no_floating_point_mode_changes_a_result) {
   const char *usual = numbers_under(leave_alone);
   cr_assert_eq(count_matches(usual, "[0.30000000000000004, 0.3333333333333333, "), 6, "%s", usual);
-  void (*settings[])(void) = {round_up, round_down, round_to_zero, flush_to_zero, trap_everything};
+  void (*settings[])() = {round_up, round_down, round_to_zero, flush_to_zero, trap_everything};
   for (int i = 0; i < 5; i++) expect_text(numbers_under(settings[i]), usual);
 }
 

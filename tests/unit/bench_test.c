@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-static void find_programs(void) { setenv("BENCH", absolute_path(BUILD_FOLDER "/tests/bench"), 1); }
+static void find_programs() { setenv("BENCH", absolute_path(BUILD_FOLDER "/tests/bench"), 1); }
 
 #define HOST "\"$BENCH\"/host/mt_host \"$BENCH\"/host/game.mtb "
 #define PROBE "\"$BENCH\"/scale/probe \"$BENCH\"/scale/"

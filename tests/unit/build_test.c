@@ -2,7 +2,7 @@
 #include "tests/unit/support.h"
 
 // Every package is installed but those named "missing...".
-static void put_package_tools(void) {
+static void put_package_tools() {
   put_file("bin/dpkg-query", "#!/bin/sh\ncase $3 in missing*) exit 1;; esac\necho installed\n");
   put_file("bin/apt-get", "#!/bin/sh\necho apt-get \"$@\"\n");
   put_file("bin/sudo", "#!/bin/sh\necho sudo; exec \"$@\"\n");

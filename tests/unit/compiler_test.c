@@ -22,12 +22,12 @@ static const char *supply_import(void *user, mt_source *source, bool is_module) 
   } else if (strcmp(source->name, "lib.mt") == 0) {
     source->text = "var count = len([1])\nstruct Point { x; fn move() { } }\nfn f() { }";
   } else {
-    long number = strtol(source->name, NULL, 10);
+    long number = strtol(source->name, nullptr, 10);
     snprintf(host->chained, sizeof host->chained, "import '%ld.mt' as next", number - 1);
     source->text = number > 1 ? host->chained : "";
   }
   source->size = strlen(source->text);
-  return NULL;
+  return nullptr;
 }
 
 static void keep_first_error(void *user, const mt_diagnostic *diagnostic) {
@@ -51,15 +51,15 @@ static void *run_job(void *user) {
   job->options.report = keep_first_error;
   job->options.user = &job->host;
   job->result = mt_compile(&source, &job->options, &job->bytes);
-  return NULL;
+  return nullptr;
 }
 
 static Verdict verify_function(Memory *memory, const Image *image, const FunctionInfo *function) {
-  Code code = {0};
+  Code code = {};
   Verdict verdict = mt_code_read(memory, image, function, &code);
   if (verdict.result == MT_OK) verdict = mt_verify_operands(image, function, &code);
   if (verdict.result == MT_OK) {
-    Liveness liveness = {NULL, liveness_words(function->register_count)};
+    Liveness liveness = {nullptr, liveness_words(function->register_count)};
     liveness.sets = calloc(code.instructions.count, liveness.words * sizeof(uint64_t));
     verdict = mt_verify_flow(function, &code, liveness);
     free(liveness.sets);
@@ -71,7 +71,7 @@ static Verdict verify_function(Memory *memory, const Image *image, const Functio
 // Frees the bytecode too.
 static void expect_verified(Job *job) {
   cr_assert_eq(job->result, MT_OK, "%s in\n%.2000s", job->host.first_error, job->text);
-  Memory memory = mt_memory_new((mt_allocator){0}, 0);
+  Memory memory = mt_memory_new((mt_allocator){}, 0);
   Image image;
   Verdict verdict = mt_image_read(&memory, (Text){job->bytes.data, job->bytes.size}, &image);
   for (uint32_t i = 0; verdict.result == MT_OK && i < image.functions.count; i++) {
@@ -88,9 +88,9 @@ static char *listing_of(const char *text) {
   Job job = {.text = text};
   run_job(&job);
   cr_assert_eq(job.result, MT_OK, "%s", job.host.first_error);
-  Memory memory = mt_memory_new((mt_allocator){0}, 0);
+  Memory memory = mt_memory_new((mt_allocator){}, 0);
   Buffer out = {.memory = &memory};
-  mt_disassemble((Text){job.bytes.data, job.bytes.size}, (SourceFinder){0}, &out);
+  mt_disassemble((Text){job.bytes.data, job.bytes.size}, (SourceFinder){}, &out);
   char *listing = text_printf("%s", mt_buffer_text(&out).bytes);
   mt_buffer_free(&out);
   expect_verified(&job);
@@ -102,9 +102,9 @@ static char *code_of(const char *text) {
   Job job = {.text = text};
   run_job(&job);
   cr_assert_eq(job.result, MT_OK, "%s", job.host.first_error);
-  Memory memory = mt_memory_new((mt_allocator){0}, 0);
+  Memory memory = mt_memory_new((mt_allocator){}, 0);
   Image image;
-  Code code = {0};
+  Code code = {};
   mt_image_read(&memory, (Text){job.bytes.data, job.bytes.size}, &image);
   const FunctionInfo *function = &image.functions.items[image.globals.items[0].initial];
   mt_code_read(&memory, &image, function, &code);
@@ -181,7 +181,7 @@ enum { SMALL_STACK = 256 << 10 };
 // Compiles `head`, `count` of `opening` with each '@' numbered, `middle`, and `count` of `closing`.
 static void compile_repeated(const char *head, const char *opening, const char *middle,
                              const char *closing, int count, const char *error) {
-  Memory memory = mt_memory_new((mt_allocator){0}, 0);
+  Memory memory = mt_memory_new((mt_allocator){}, 0);
   Buffer text = {.memory = &memory};
   buffer_add_text(&text, text_of(head));
   for (int i = 0; i < count; i++) {
@@ -198,7 +198,7 @@ static void compile_repeated(const char *head, const char *opening, const char *
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, SMALL_STACK);
   cr_assert_eq(pthread_create(&thread, &attributes, run_job, &job), 0);
-  pthread_join(thread, NULL);
+  pthread_join(thread, nullptr);
   pthread_attr_destroy(&attributes);
   if (error) {
     cr_expect_not_null(strstr(job.host.first_error, error), "%s: '%s'", opening,
@@ -226,7 +226,7 @@ Test(compiler, chains_and_lists_may_be_of_any_length) {
       {"", "defer { }\n", ""},
   };
   for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-    compile_repeated(shapes[i][0], shapes[i][1], shapes[i][2], "", 100000, NULL);
+    compile_repeated(shapes[i][0], shapes[i][1], shapes[i][2], "", 100000, nullptr);
   }
 }
 
@@ -242,24 +242,24 @@ Test(compiler, nesting_is_limited) {
   };
   for (size_t i = 0; i < COUNT_OF(shapes); i++) {
     const char *const *shape = shapes[i];
-    compile_repeated(shape[0], shape[1], shape[2], shape[3], MAX_NESTING - 2, NULL);
+    compile_repeated(shape[0], shape[1], shape[2], shape[3], MAX_NESTING - 2, nullptr);
     compile_repeated(shape[0], shape[1], shape[2], shape[3], 100000, "nested too deeply");
   }
-  compile_repeated("import '200.mt' as first", "", "", "", 0, NULL);
+  compile_repeated("import '200.mt' as first", "", "", "", 0, nullptr);
   compile_repeated("import '201.mt' as first", "", "", "", 0, "nested too deeply");
 }
 
 Test(compiler, the_limits_of_bytecode_are_errors) {
-  compile_repeated("fn f() { ", "var v@ = @; ", "}", "", MAX_REGISTERS, NULL);
+  compile_repeated("fn f() { ", "var v@ = @; ", "}", "", MAX_REGISTERS, nullptr);
   compile_repeated("fn f() { ", "var v@ = @; ", "}", "", MAX_REGISTERS + 1, "too many values");
-  compile_repeated("print(", "@, ", ")", "", MAX_ARGUMENTS, NULL);
+  compile_repeated("print(", "@, ", ")", "", MAX_ARGUMENTS, nullptr);
   compile_repeated("print(", "@, ", ")", "", MAX_ARGUMENTS + 1, "too many arguments");
-  compile_repeated("fn f(", "p@, ", ") { }", "", MAX_ARGUMENTS, NULL);
+  compile_repeated("fn f(", "p@, ", ") { }", "", MAX_ARGUMENTS, nullptr);
   compile_repeated("fn f(", "p@, ", ") { }", "", MAX_ARGUMENTS + 1, "too many parameters");
-  compile_repeated("struct S { ", "f@, ", "}", "", MAX_FIELDS, NULL);
+  compile_repeated("struct S { ", "f@, ", "}", "", MAX_FIELDS, nullptr);
   compile_repeated("struct S { ", "f@, ", "}", "", MAX_FIELDS + 1, "too many fields");
-  compile_repeated("", "struct S@ { }\n", "", "", MAX_STRUCTS, NULL);
-  compile_repeated("struct S {", "fn m@() { }\n", "}", "", MAX_MEMBERS, NULL);
+  compile_repeated("", "struct S@ { }\n", "", "", MAX_STRUCTS, nullptr);
+  compile_repeated("struct S {", "fn m@() { }\n", "}", "", MAX_MEMBERS, nullptr);
   compile_repeated("", "struct S@ { }\n", "", "", MAX_STRUCTS + 1, "too many structs");
   compile_repeated("struct S {", "fn m@() { }\n", "}", "", MAX_MEMBERS + 1, "too many different");
 }
@@ -283,11 +283,11 @@ typedef struct {
 
 static void *resize_within_allowance(void *user, void *block, size_t old_size, size_t new_size) {
   Allowance *allowance = user;
-  if (new_size > 0 && allowance->allowed-- == 0) return NULL;
+  if (new_size > 0 && allowance->allowed-- == 0) return nullptr;
   allowance->live += (long)new_size - (long)old_size;
   if (new_size > 0) return realloc(block, new_size);
   free(block);
-  return NULL;
+  return nullptr;
 }
 
 // The padding moves the ends of the arena's blocks, so that different requests are refused.
@@ -312,9 +312,9 @@ Test(compiler, the_same_text_gives_the_same_bytes) {
   Job first = {.text = every_feature};
   Job second = first;
   pthread_t thread; // Another stack gives the names another hash.
-  cr_assert_eq(pthread_create(&thread, NULL, run_job, &first), 0);
+  cr_assert_eq(pthread_create(&thread, nullptr, run_job, &first), 0);
   run_job(&second);
-  pthread_join(thread, NULL);
+  pthread_join(thread, nullptr);
   cr_expect(text_equals((Text){first.bytes.data, first.bytes.size},
                         (Text){second.bytes.data, second.bytes.size}));
   expect_verified(&first);
@@ -416,7 +416,7 @@ static void expand_rule(Buffer *out, uint64_t *seed, const char *rule, int depth
 }
 
 Test(compiler, random_programs_pass_the_verifier) {
-  Memory memory = mt_memory_new((mt_allocator){0}, 0);
+  Memory memory = mt_memory_new((mt_allocator){}, 0);
   Buffer text = {.memory = &memory};
   uint64_t seed = 1;
   for (int round = 0; round < 3000; round++) {

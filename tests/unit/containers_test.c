@@ -34,7 +34,7 @@ static char *output_of(const char *script, bool stressed) {
   config.user = open_memstream(&text, &size);
   config.stress_collector = stressed;
   mt_bytes code;
-  cr_assert_eq(mt_compile(&(mt_source){"trial.mt", script, strlen(script)}, NULL, &code), MT_OK);
+  cr_assert_eq(mt_compile(&(mt_source){"trial.mt", script, strlen(script)}, nullptr, &code), MT_OK);
   mt_vm *vm = mt_new(&config);
   cr_assert_eq(mt_load(vm, code.data, code.size), MT_OK);
   mt_bytes_free(&code);
@@ -106,7 +106,7 @@ static void expect_row(Trial *t, const char *expression, const Row *row) {
 static int by_number(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
 
 static void write_array_trial(Trial *t) {
-  Row row = {0};
+  Row row = {};
   fputs("var a = []\n", t->script);
   for (int step = 0; step < OPERATIONS; step++) {
     int item = 1000 + below(t, 9000); // Four digits sort the same as text.
@@ -144,7 +144,7 @@ Test(containers, arrays) { check_trials(write_array_trial); }
 
 // A task walks the map over and over, one entry for each `yield` of the top level.
 static void write_map_trial(Trial *t) {
-  Row keys = {0}, items = {0};
+  Row keys = {}, items = {};
   int walked = 0;
   fputs(
       "let m = [:]\n"
@@ -196,7 +196,7 @@ static void write_letters(FILE *out, const Row *row, int from, int to) {
 
 static void write_string_trial(Trial *t) {
   enum { STRINGS = 3 };
-  Row rows[STRINGS] = {0};
+  Row rows[STRINGS] = {};
   fputs("let s = ['', '', '']\n", t->script);
   for (int step = 0; step < OPERATIONS; step++) {
     int source = below(t, STRINGS), other = below(t, STRINGS), roll = below(t, 20);

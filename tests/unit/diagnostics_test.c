@@ -2,8 +2,7 @@
 #include "compiler/compiler.h"
 #include "support.h"
 
-static const char *supply_file(void *user, mt_source *source, bool is_module) {
-  (void)user;
+static const char *supply_file(void *, mt_source *source, bool is_module) {
   if (is_module) return "no such module";
   if (strcmp(source->name, "lib/alias.mt") == 0) source->name = "lib/boss.mt";
   if (strcmp(source->name, "lib/boss.mt") == 0) {
@@ -14,7 +13,7 @@ static const char *supply_file(void *user, mt_source *source, bool is_module) {
     return "no such file";
   }
   source->size = strlen(source->text);
-  return NULL;
+  return nullptr;
 }
 
 // One line for each: "LINE:COLUMN MESSAGE [HINT]", with the file and "warning" if they apply.

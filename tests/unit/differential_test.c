@@ -82,10 +82,10 @@ static void expand(FILE *out, uint64_t *seed, const char *rule, int depth) {
 
 Test(differential, every_way_of_running_agrees) {
   const char *wanted = getenv("MT_SEEDS");
-  uint64_t programs = wanted ? strtoull(wanted, NULL, 10) : 150;
+  uint64_t programs = wanted ? strtoull(wanted, nullptr, 10) : 150;
   uint64_t lines = 0;
   for (uint64_t number = 0; number < programs; number++) {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     expand(out, &(uint64_t){number}, outline, 3 + (int)(number % 3));
@@ -131,7 +131,7 @@ static void write_updates(FILE *out, const char *target, char assigning) {
 Test(differential, every_short_update_agrees_fused_and_unfused) {
   for (size_t t = 0; t < COUNT_OF(targets); t++) {
     for (const char *assigning = operators; *assigning; assigning++) {
-      char *text = NULL;
+      char *text = nullptr;
       size_t size = 0;
       FILE *out = open_memstream(&text, &size);
       fputs(

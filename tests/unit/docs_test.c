@@ -20,7 +20,7 @@ typedef struct {
   int line;
 } Page;
 
-// The tag is NULL after the last block.
+// The tag is null after the last block.
 static Block next_block(Page *page) {
   Block block = {.text = ""};
   for (char *line; (line = take_line(&page->rest));) {
@@ -39,11 +39,11 @@ static bool is_tagged(Block block, const char *tag) {
 }
 
 static const char *file_name_of(Block script) {
-  if (strncmp(script.text, "// ", 3) != 0) return NULL;
+  if (strncmp(script.text, "// ", 3) != 0) return nullptr;
   const char *name = script.text + 3;
   int size = (int)strcspn(name, " \n");
   bool is_name = size > 3 && strncmp(name + size - 3, ".mt\n", 4) == 0;
-  return is_name ? text_printf("%.*s", size, name) : NULL;
+  return is_name ? text_printf("%.*s", size, name) : nullptr;
 }
 
 static void check_example(const Page *page, Block script, const char *output) {
@@ -68,7 +68,7 @@ static void check_console(const Page *page, Block console) {
 }
 
 ParameterizedTestParameters(docs, examples) {
-  return files_matching((const char *[]){"README.md", "docs/*.md", NULL});
+  return files_matching((const char *[]){"README.md", "docs/*.md", nullptr});
 }
 
 ParameterizedTest(TestFile *file, docs, examples) {

@@ -74,7 +74,7 @@ Test(editors, vim_highlights) {
 }
 
 // The lines that the messages quote look like messages themselves.
-static void put_faulty_scripts(void) {
+static void put_faulty_scripts() {
   put_file("my game.mt", "print(nothing, \"b.mt:7:7: error: no\")\n");
   put_file("odd.mt", "fn f(x) { return x.nowhere } // b.mt:7:7: error: no\n");
 }

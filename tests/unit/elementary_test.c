@@ -23,10 +23,8 @@ typedef struct {
   int (*binary_reference)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
 } Subject;
 
-#define UNARY(f, limit) \
-  { #f, limit, .unary = mt_math_##f, .unary_reference = mpfr_##f }
-#define BINARY(f, limit) \
-  { #f, limit, .binary = mt_math_##f, .binary_reference = mpfr_##f }
+#define UNARY(f, limit) {#f, limit, .unary = mt_math_##f, .unary_reference = mpfr_##f}
+#define BINARY(f, limit) {#f, limit, .binary = mt_math_##f, .binary_reference = mpfr_##f}
 
 enum { SIN, COS, TAN, ASIN, ACOS, EXP, LOG, ATAN2, POW, HYPOT, SUBJECTS };
 
@@ -38,7 +36,7 @@ static const Subject subjects[SUBJECTS] = {
 
 static double worst_errors[SUBJECTS];
 
-static void report_worst_errors(void) {
+static void report_worst_errors() {
   for (int i = 0; i < SUBJECTS; i++) {
     if (worst_errors[i] > 0) cr_log_info("%s: %.4f ulp", subjects[i].name, worst_errors[i]);
   }

@@ -17,15 +17,15 @@ enum { SMALL_STACK = 256 << 10, MANY = 1000000, IS_OPTIMISED = true };
 static void *run_large_script(void *script) {
   mt_bytes saved;
   run_script(script);
-  expect_ok(mt_save(vm, NULL, &saved));
-  expect_ok(mt_restore(vm, saved.data, saved.size, NULL, NULL));
+  expect_ok(mt_save(vm, nullptr, &saved));
+  expect_ok(mt_restore(vm, saved.data, saved.size, nullptr, nullptr));
   mt_bytes_free(&saved);
   for (uint64_t cycles = mt_get_stats(vm).collections; mt_get_stats(vm).collections < cycles + 2;) {
-    mt_array(vm, (mt_value[4096]){0}, 4096);
+    mt_array(vm, (mt_value[4096]){}, 4096);
     mt_end_loans(vm);
   }
   while (mt_task_count(vm) > 0) expect_ok(mt_step(vm));
-  return NULL;
+  return nullptr;
 }
 
 static void expect_on_a_small_stack(const char *script, const char *log) {
@@ -37,14 +37,14 @@ static void expect_on_a_small_stack(const char *script, const char *log) {
   cr_assert_eq(pthread_create(&thread, &attributes, run_large_script,
                               text_printf("let N = %d\n%s", MANY, script)),
                0);
-  pthread_join(thread, NULL);
+  pthread_join(thread, nullptr);
   pthread_attr_destroy(&attributes);
   expect_log(log);
 }
 
 // These are too large to run three times over.
 #define LARGE_TEST(name)                                                      \
-  static void name##_body(void);                                              \
+  static void name##_body();                                                  \
   API_TEST(limits, name) {                                                    \
     if (!host.config.unfused && !host.config.stress_collector) name##_body(); \
   }                                                                           \
@@ -95,7 +95,7 @@ LARGE_TEST(natives_and_scripts_nest_64_deep) {
 
 LARGE_TEST(a_script_of_10_megabytes_loads_and_runs) {
   int count = MANY / 6;
-  char *text = NULL;
+  char *text = nullptr;
   size_t size = 0;
   FILE *out = open_memstream(&text, &size);
   fputs("var total = 0\n", out);
@@ -130,9 +130,8 @@ API_TEST(limits, long_code_costs_more_than_short) {
   cr_expect_eq(count_matches(take_log(), "budget"), 2);
 }
 
-static mt_value ignore_failure(mt_vm *caller, const mt_value *args, void *user) {
-  (void)user;
-  mt_call(caller, args[0], NULL, 0);
+static mt_value ignore_failure(mt_vm *caller, const mt_value *args, void *) {
+  mt_call(caller, args[0], nullptr, 0);
   return mt_nil();
 }
 
@@ -175,7 +174,7 @@ API_TEST(limits, frame_rates_are_from_1_to_10000) {
     mt_config config = host.config;
     config.frame_rate = rates[i];
     mt_vm *made = mt_new(&config);
-    cr_expect_eq(made != NULL, i == 1 || i == 2);
+    cr_expect_eq(made != nullptr, i == 1 || i == 2);
     mt_free(made);
   }
 }
@@ -183,9 +182,10 @@ API_TEST(limits, frame_rates_are_from_1_to_10000) {
 API_TEST(limits, natives_take_32_arguments_and_fixed_100_digits) {
   const char *types = "";
   for (int i = 0; i < MT_MAX_PARAMETERS; i++) types = text_printf("%s any", types);
-  expect_ok(mt_define_function(vm, "wide", types, ignore_failure, NULL));
-  expect_result(mt_define_function(vm, "wider", text_printf("%s any", types), ignore_failure, NULL),
-                MT_ERROR_VALUE);
+  expect_ok(mt_define_function(vm, "wide", types, ignore_failure, nullptr));
+  expect_result(
+      mt_define_function(vm, "wider", text_printf("%s any", types), ignore_failure, nullptr),
+      MT_ERROR_VALUE);
   run_script("print(len(fixed(1, 100))); fixed(1, 101)");
   cr_expect_not_null(strstr(take_log(), "102\nerror: "));
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static void put_game(void) {
+static void put_game() {
   put_file("game/main.mt", "import \"enemies/bat.mt\"\nprint(bat.speed())\n");
   put_file("game/enemies/bat.mt", "import \"../tuning.mt\"\nfn speed() { return tuning.FAST }\n");
   put_file("game/tuning.mt", "let FAST = 7\n");
@@ -199,7 +199,7 @@ Test(mtc, writes_a_depfile) {
                 "\ngame/enemies/bat.mt:\n\ngame/tuning.mt:\n");
 }
 
-static void put_awkward_import(void) {
+static void put_awkward_import() {
   put_file("main.mt", "import \"a b/#1 \\$(x):é.mt\" as odd");
   put_file("a b/#1 $(x):é.mt", "");
   expect_output("touch -t 200001010000 main.mt a*/*", "");

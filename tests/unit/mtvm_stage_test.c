@@ -43,10 +43,10 @@ Test(mtvm_stage, a_gif_keeps_time_and_colour) {
       "for name in a b; do mtvm --from 2 --frames 8 --width 64 --gif $name.gif a.mt; done;"
       "cmp a.gif b.gif",
       "");
-  GifFileType *gif = DGifOpenFileName(scratch_path("a.gif"), NULL);
+  GifFileType *gif = DGifOpenFileName(scratch_path("a.gif"), nullptr);
   cr_assert(gif && DGifSlurp(gif) == GIF_OK);
   cr_assert(gif->ImageCount == 3 && gif->SWidth == 64 && gif->SHeight == 48);
-  int row[64] = {0}, hundredths = 0;
+  int row[64] = {}, hundredths = 0;
   for (int i = 0; i < 3; i++) {
     const SavedImage *image = &gif->SavedImages[i];
     GraphicsControlBlock control;
@@ -61,7 +61,7 @@ Test(mtvm_stage, a_gif_keeps_time_and_colour) {
     }
   }
   cr_expect_eq(hundredths, 10);
-  DGifCloseFile(gif, NULL);
+  DGifCloseFile(gif, nullptr);
 }
 
 Test(mtvm_stage, an_endless_pattern_stops_after_ten_seconds) {
@@ -90,7 +90,7 @@ Test(mtvm_stage, refuses_what_cannot_work) {
 }
 
 ParameterizedTestParameters(mtvm_stage, gallery) {
-  return files_matching((const char *[]){"lang-examples/gallery/*.mt", NULL});
+  return files_matching((const char *[]){"lang-examples/gallery/*.mt", nullptr});
 }
 
 ParameterizedTest(TestFile *file, mtvm_stage, gallery) {
@@ -183,7 +183,7 @@ Test(mtvm_stage, a_gamepad_can_come_and_go) {
   enum { GAMEPAD = 1, BUTTON_A = 0, BUTTON_START = 6, AXIS_X = 0, AXIS_Y = 1 };
   setenv("SDL_VIDEODRIVER", "dummy", 1);
   setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", 1);
-  const char *problem = NULL;
+  const char *problem = nullptr;
   Window *window = window_open(64, &problem);
   cr_assert_not_null(window, "%s", problem);
   void *sdl = dlopen("libSDL2-2.0.so.0", RTLD_NOW);

@@ -5,19 +5,21 @@
 #include <string.h>
 
 #define STRICT "-Wall -Wextra -Werror"
+#define CLANG "clang-22 -std=c23"
 #define MAKE "make -s BUILD=build CFLAGS=-O0 DESTDIR="
 
 // Runs a command whose output does not matter.
 #define require(command) \
-  cr_assert(check_outcome(shell(text_printf("(%s) >&2", command)), 0, "", NULL, __FILE__, __LINE__))
+  cr_assert(             \
+      check_outcome(shell(text_printf("(%s) >&2", command)), 0, "", nullptr, __FILE__, __LINE__))
 
-static const char *abi_version(void) {
+static const char *abi_version() {
   const char *version = MT_VERSION;
   return text_printf("%.*s", (int)(strrchr(version, '.') - version), version);
 }
 
 // A host that runs the bytecode in the array `game`.
-static void put_host(void) {
+static void put_host() {
   put_file("host/game.mt", "sleep 2 frames\nprint(\"frame ${frame()}\")\n");
   put_file("host/host.c", "#include <mtvm.h>\n"
                           "#include <stdio.h>\n"
@@ -40,7 +42,7 @@ static void put_host(void) {
 // ---- Installing ----
 
 // The checkout goes through a new repository, so that what is not yet committed is tested too.
-static void clone_checkout(void) {
+static void clone_checkout() {
   require("export GIT_CONFIG_GLOBAL=/dev/null && git init -q --bare origin && cd \"$CHECKOUT\" &&"
           "git=\"git --work-tree=. -c user.name=test -c user.email=test@example.invalid\" &&"
           "GIT_DIR=$OLDPWD/origin $git add -- .ci .gitignore Makefile README.md compiler docs"
@@ -65,7 +67,7 @@ static void check_pkg_config(const char *libdir) {
 
 static void check_cmake(const char *prefix) {
   put_file("host/CMakeLists.txt",
-           "cmake_minimum_required(VERSION 3.19)\n"
+           "cmake_minimum_required(VERSION 4.4)\n"
            "project(host C)\n"
            "foreach(version 0.0.1 999 0.0.1...<" MT_VERSION ")\n"
            "  find_package(mtvm ${version} QUIET)\n"
@@ -176,16 +178,15 @@ Test(package, a_static_host_of_bytecode_holds_no_compiler) {
 
 // ---- The amalgamation ----
 
-static void amalgamate(void) {
+static void amalgamate() {
   require("make -s -C \"$CHECKOUT\" amalgamation BUILD=\"$PWD/made\" && mv made/amalgamation/* .");
 }
 
 Test(package, the_amalgamation_compiles_alone_without_warnings) {
   amalgamate();
   put_host();
-  expect_output("gcc -std=c11 " STRICT " -fsyntax-only mtvm.c &&"
-                "clang -std=c11 " STRICT " -fsyntax-only mtvm.c &&"
-                "clang -D_GNU_SOURCE " STRICT " -c mtvm.c &&"
+  expect_output("gcc -std=c23 " STRICT " -fsyntax-only mtvm.c &&" CLANG " " STRICT
+                " -fsyntax-only mtvm.c &&" CLANG " -D_GNU_SOURCE " STRICT " -c mtvm.c &&"
                 "mtc --embed game host/game.mt && cc -I. host/*.c mtvm.o -lm && ./a.out",
                 "frame 2\n");
 }
@@ -193,11 +194,16 @@ Test(package, the_amalgamation_compiles_alone_without_warnings) {
 Test(package, the_amalgamation_refuses_inexact_arithmetic) {
   amalgamate();
   const char *commands[] = {"gcc -ffast-math", "gcc -Ofast", "gcc -funsafe-math-optimizations",
-                            "clang -ffast-math", "clang -ffinite-math-only"};
+                            CLANG " -ffast-math", CLANG " -ffinite-math-only"};
   for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
     expect_refusal(text_printf("%s -E mtvm.c -o out", commands[i]), 1, "add -fno-fast-math");
   }
   expect_output("gcc -Ofast -fno-fast-math -E mtvm.c -o out", "");
+}
+
+Test(package, the_amalgamation_names_the_standard_that_it_needs) {
+  amalgamate();
+  expect_refusal("gcc -std=c17 -E mtvm.c -o out", 1, "compile it with -std=c23");
 }
 
 // Both compilers fuse a multiply and an add by default, where the processor can: clang even at -O0.
@@ -219,7 +225,7 @@ static void check_same_bits(const char *compiler) {
 }
 
 Test(package, the_amalgamation_gives_the_same_bits_under_gcc) { check_same_bits("gcc -O2"); }
-Test(package, the_amalgamation_gives_the_same_bits_under_clang) { check_same_bits("clang -O0"); }
+Test(package, the_amalgamation_gives_the_same_bits_under_clang) { check_same_bits(CLANG " -O0"); }
 
 // ---- The manual ----
 

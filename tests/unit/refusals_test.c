@@ -7,7 +7,7 @@
 
 #define SCRIPT                                                                               \
   "struct P { x, y = [x]; fn twice() => P(self.x * 2) }\n"                                   \
-  "let bell = signal(); let box = queue(); var text = 'é'; let m = ['a': 1]\n"              \
+  "let bell = signal(); let box = queue(); var text = 'é'; let m = ['a': 1]\n"               \
   "fn deep(n) { if n == 0 { yield n; return 0 }; return deep(n - 1) + 1 }\n"                 \
   "fn guard(id) { let s = bind(ship(id)); defer { print(s.hp) }; return park() }\n"          \
   "fn tidy() { defer { print(status(current())) }; spawn print(1); return wait box }\n"      \
@@ -30,7 +30,7 @@ static mt_result load_version(mt_result (*load)(mt_vm *, const mt_source *,
                                                 const mt_compile_options *),
                               const char *more) {
   const char *text = text_printf("%s%s%s", externs, SCRIPT, more);
-  return load(vm, &(mt_source){"a.mt", text, strlen(text)}, NULL);
+  return load(vm, &(mt_source){"a.mt", text, strlen(text)}, nullptr);
 }
 
 // Whether it went well. Running out of memory is the only other thing that may happen.
@@ -41,27 +41,27 @@ static bool is_ok(mt_result result) {
 }
 
 // Compiles, loads, steps, saves, restores and reloads.
-static void play(void) {
+static void play() {
   if (!is_ok(load_version(mt_load_source, ""))) return;
   for (int frame = 0; frame < FRAMES; frame++) {
     expect_ok(mt_step(vm));
     mt_bytes saved;
-    if (frame == 1 && is_ok(mt_save(vm, NULL, &saved))) {
+    if (frame == 1 && is_ok(mt_save(vm, nullptr, &saved))) {
       is_ok(load_version(mt_reload_source, "var added = [P(3)]"));
-      is_ok(mt_restore(vm, saved.data, saved.size, NULL, NULL));
+      is_ok(mt_restore(vm, saved.data, saved.size, nullptr, nullptr));
       mt_bytes_free(&saved);
     }
     if (frame == 2) is_ok(load_version(mt_reload_source, "let LIMIT = 'a' + str(2)"));
   }
 }
 
-static void expect_usable(void) {
+static void expect_usable() {
   mt_bytes saved;
   if (!vm->program) expect_ok(load_version(mt_load_source, ""));
   expect_ok(mt_step(vm));
   expect_shown(mt_call(vm, global("P"), (mt_value[]){mt_number(4)}, 1), "P(x: 4, y: [4])");
-  expect_ok(mt_save(vm, NULL, &saved));
-  expect_ok(mt_restore(vm, saved.data, saved.size, NULL, NULL));
+  expect_ok(mt_save(vm, nullptr, &saved));
+  expect_ok(mt_restore(vm, saved.data, saved.size, nullptr, nullptr));
   mt_bytes_free(&saved);
   take_log();
 }
@@ -82,7 +82,7 @@ API_TEST(refusals, by_the_host) {
 
 API_TEST(refusals, while_making_a_vm) {
   size_t held = host.held;
-  mt_vm *made = NULL;
+  mt_vm *made = nullptr;
   for (long allowed = 1; !made; allowed++) {
     cr_assert_eq(host.held, held);
     host.refuse_from = host.allocations + allowed;
@@ -92,7 +92,7 @@ API_TEST(refusals, while_making_a_vm) {
   mt_free(made);
 }
 
-// Gives the log, or NULL if there are not that many allocations.
+// Gives the log, or null if there are not that many allocations.
 static const char *play_refusing(uint32_t allowed, uint32_t refusals) {
   start_vm();
   vm->heap.before_refusing = allowed;
@@ -102,7 +102,7 @@ static const char *play_refusing(uint32_t allowed, uint32_t refusals) {
   vm->heap.refusals = 0;
   const char *log = take_log();
   expect_usable();
-  return was_refused || refusals == 0 ? log : NULL;
+  return was_refused || refusals == 0 ? log : nullptr;
 }
 
 API_TEST(refusals, by_the_pools) {

@@ -3,11 +3,10 @@
 
 static const char *imported; // the text of any import
 
-static const char *import_it(void *user, mt_source *source, bool is_module) {
-  (void)user, (void)is_module;
+static const char *import_it(void *, mt_source *source, bool) {
   source->text = imported;
   source->size = strlen(imported);
-  return NULL;
+  return nullptr;
 }
 
 static const mt_compile_options with_imports = {.import = import_it};
@@ -45,7 +44,7 @@ API_TEST(reload, a_held_function_is_the_new_one_but_a_closure_stays) {
     expect_ok(reload(text_printf(game, version, version, version)));
     expect_shown(call_global("look"),
                  text_printf("[%d, 1, %d, P(x: %d)]", version, version, version));
-    cr_expect_eq(mt_to_number(mt_call(vm, kept, NULL, 0)), version);
+    cr_expect_eq(mt_to_number(mt_call(vm, kept, nullptr, 0)), version);
     move_to_new_vm();
   }
 }
@@ -75,9 +74,9 @@ API_TEST(reload, methods_change_come_and_go) {
   begin("struct P { x; fn a() { return 1 }; fn b() { } }; let p = P(5)");
   expect_ok(reload("struct P { x; fn a() { return 2 }; fn c() { return self.x } }; let p = P(0)"));
   for (int i = 0; i < 2; i++) {
-    expect_shown(mt_call_method(vm, global("p"), "a", NULL, 0), "2");
-    expect_shown(mt_call_method(vm, global("p"), "c", NULL, 0), "5");
-    cr_expect_neq(mt_check(mt_call_method(vm, global("p"), "b", NULL, 0)), MT_OK);
+    expect_shown(mt_call_method(vm, global("p"), "a", nullptr, 0), "2");
+    expect_shown(mt_call_method(vm, global("p"), "c", nullptr, 0), "5");
+    cr_expect_neq(mt_check(mt_call_method(vm, global("p"), "b", nullptr, 0)), MT_OK);
     move_to_new_vm();
   }
   take_log();
@@ -210,9 +209,9 @@ API_TEST(reload, a_refused_version_changes_nothing) {
     cr_expect(strstr(mt_last_error(vm), versions[i].reason), "%s", mt_last_error(vm));
   }
   expect_result(mt_reload(vm, before.bytes, before.size), MT_ERROR_FORMAT);
-  expect_result(mt_reload(vm, NULL, 0), MT_ERROR_VALUE);
+  expect_result(mt_reload(vm, nullptr, 0), MT_ERROR_VALUE);
   cr_expect(is_same_snapshot(save(), before));
-  cr_expect_neq(mt_check(mt_call_method(vm, global("p"), "m", NULL, 0)), MT_OK);
+  cr_expect_neq(mt_check(mt_call_method(vm, global("p"), "m", nullptr, 0)), MT_OK);
   take_log();
   step_frames(1);
   expect_log("1 1 P(x: 1, y: 2)\n");
@@ -222,7 +221,7 @@ API_TEST(reload, survives_any_allocation_being_refused) {
   const char *next =
       "struct P { x; fn m() { } }; let K = 'v${2}'; fn f() { return 2 }; var n = [K]";
   mt_bytes code;
-  expect_ok(mt_compile(&(mt_source){"game.mt", next, strlen(next)}, NULL, &code));
+  expect_ok(mt_compile(&(mt_source){"game.mt", next, strlen(next)}, nullptr, &code));
   mt_result result = MT_ERROR_MEMORY;
   for (long allowed = 0; result != MT_OK; allowed++) {
     start_vm();

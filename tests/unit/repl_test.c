@@ -77,11 +77,12 @@ static void start_session(const char *command) {
   if (session != 0) return;
   setsid();
   int own = open(ptsname(terminal), O_RDWR);
+  if (own < 0) _exit(126);
   for (int stream = 0; stream < 3; stream++) dup2(own, stream);
   setenv("HOME", folder, 1);
   setenv("NO_COLOR", "1", 1);
   unsetenv("MTVM_HISTORY");
-  if (chdir(folder) == 0) execl("/bin/sh", "sh", "-c", text_printf("exec %s", command), NULL);
+  if (chdir(folder) == 0) execl("/bin/sh", "sh", "-c", text_printf("exec %s", command), nullptr);
   _exit(126);
 }
 
@@ -103,7 +104,7 @@ static void press(const char *keys) {
   cr_assert_eq(write(terminal, keys, strlen(keys)), (ssize_t)strlen(keys));
 }
 
-static void await_blocking(void) {
+static void await_blocking() {
   const char *path = text_printf("/proc/%d/stat", (int)session);
   for (char state = 'R'; state != 'S'; usleep(1000)) {
     FILE *file = fopen(path, "r");
@@ -119,7 +120,7 @@ static void answer(const char *prompt, const char *keys) {
   press(keys);
 }
 
-static int end_session(void) {
+static int end_session() {
   int status = 0;
   cr_assert_eq(waitpid(session, &status, 0), session);
   close(terminal);

@@ -32,12 +32,12 @@ static const char *import_beside(void *user, mt_source *source, bool is_module) 
   source->text =
       read_whole_file(text_printf("%.*s/%s", (int)(strrchr(path, '/') - path), path, source->name));
   source->size = strlen(source->text);
-  return NULL;
+  return nullptr;
 }
 
 static double option_in(const char *text, const char *option, double otherwise) {
   const char *flags = strstr(text, "// flags:");
-  const char *at = flags ? strstr(flags, option) : NULL;
+  const char *at = flags ? strstr(flags, option) : nullptr;
   if (!at || at > strchr(flags, '\n')) return otherwise;
   char *unit;
   double number = strtod(at + strlen(option), &unit);
@@ -52,6 +52,7 @@ static mt_vm *interrupt(Run *run, mt_vm *vm, Way way) {
   if (way == ROLLED_BACK) {
     FILE *log = run->log;
     run->log = fopen("/dev/null", "w");
+    if (!run->log) abort();
     mt_step(vm);
     fclose(run->log);
     run->log = log;
@@ -59,7 +60,7 @@ static mt_vm *interrupt(Run *run, mt_vm *vm, Way way) {
     mt_free(vm);
     vm = mt_new(&run->config);
   }
-  cr_assert_eq(mt_restore(vm, saved.data, saved.size, NULL, NULL), MT_OK, "%s: %s", run->path,
+  cr_assert_eq(mt_restore(vm, saved.data, saved.size, nullptr, nullptr), MT_OK, "%s: %s", run->path,
                mt_last_error(vm));
   cr_assert_eq(mt_save(vm, &options, &again), MT_OK);
   cr_assert(again.size == saved.size && memcmp(again.data, saved.data, saved.size) == 0,
@@ -70,7 +71,7 @@ static mt_vm *interrupt(Run *run, mt_vm *vm, Way way) {
 }
 
 char *log_of_run(const char *path, const char *text, Way way) {
-  char *log = NULL;
+  char *log = nullptr;
   size_t log_size = 0;
   Run run = {path, mt_default_config(), open_memstream(&log, &log_size)};
   run.config.print = log_print;

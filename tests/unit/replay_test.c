@@ -2,7 +2,7 @@
 #include "tests/unit/replay.h"
 
 ParameterizedTestParameters(replay, at_every_frame) {
-  return files_matching((const char *[]){"tests/lang/*/*.mt", "lang-examples/*.mt", NULL});
+  return files_matching((const char *[]){"tests/lang/*/*.mt", "lang-examples/*.mt", nullptr});
 }
 
 ParameterizedTest(TestFile *file, replay, at_every_frame) {

@@ -89,7 +89,7 @@ static void end_task(Model *m, ModelTask *top, Fate fate, int result) {
     task->fate = task == top ? fate : CANCELLED;
     task->value = task == top ? result : NOTHING;
     task->ended_at = ending;
-    task->paused_in = NULL;
+    task->paused_in = nullptr;
     if (task->fate != DONE) task->depth = 0;
   }
   for (int i = m->count - 1; i > 0; i--) {
@@ -155,7 +155,7 @@ static bool begin_action(Model *m, ModelTask *task, const Action *action) {
   switch (action->verb) {
   case DO_SPAWN:
     for (named = task; named->fate != ALIVE;) named = named->parent;
-    // fall through
+    [[fallthrough]];
   case DO_SPAWN_IN: m->variables[action->variable] = spawn_task(m, named, action->routine); break;
   case DO_CALL: enter_routine(task, action->routine, false); break;
   case DO_DEFER: task->defers[task->defer_count++] = action->routine; break;
@@ -164,7 +164,7 @@ static bool begin_action(Model *m, ModelTask *task, const Action *action) {
   case DO_WAIT_SIGNAL: task->is_due = false; break;
   case DO_SLEEP_FRAMES:
   case DO_SLEEP: task->is_due = action->amount == 0; break;
-  case DO_JOIN: other = named; // fall through
+  case DO_JOIN: other = named; [[fallthrough]];
   case DO_JOIN_BOTH:
   case DO_RACE:
     return !(named->fate == ALIVE && is_within(task, named)) &&
@@ -265,10 +265,10 @@ static void do_action(Model *m, ModelTask *task, const Action *action) {
 static void run_task(Model *m, ModelTask *task) {
   const Action *resumed = task->paused_in;
   task->started = true;
-  task->paused_in = NULL;
+  task->paused_in = nullptr;
   if (resumed) finish_action(m, task, resumed, true);
   while (!task->paused_in && (task->depth > 0 || task->defer_count > 0)) {
-    Call *call = task->depth > 0 ? &task->calls[task->depth - 1] : NULL;
+    Call *call = task->depth > 0 ? &task->calls[task->depth - 1] : nullptr;
     if (call && call->next < m->plan->routines[call->routine].length) {
       do_action(m, task, &m->plan->routines[call->routine].actions[call->next++]);
     } else if (task->depth == 1 && task->fate == ALIVE) {
@@ -297,14 +297,14 @@ static ModelTask *oldest_ready(const Model *m) {
     if (task->fate != ALIVE || is_frozen(task)) continue;
     if (!task->paused_in || is_over(m, task, task->paused_in)) return task;
   }
-  return NULL;
+  return nullptr;
 }
 
 int model_run(const Plan *plan, FILE *trace) {
   Model *m = calloc(1, sizeof *m);
   m->plan = plan;
   m->trace = trace;
-  ModelTask *root = spawn_task(m, NULL, 0);
+  ModelTask *root = spawn_task(m, nullptr, 0);
   for (int i = 0; i < TASK_VARIABLES; i++) {
     m->variables[i] = i < PLAN_STARTERS ? spawn_task(m, root, i) : m->variables[0];
   }

@@ -2,7 +2,6 @@
 #ifndef MT_TESTS_SCHEDULER_MODEL_H
 #define MT_TESTS_SCHEDULER_MODEL_H
 
-#include <stdbool.h>
 #include <stdio.h>
 
 enum {
@@ -15,7 +14,7 @@ enum {
 };
 
 // An action names a task by a variable that spawns assign, or in one of two other ways.
-enum { TASK_VARIABLES = 4, THE_CURRENT_TASK = TASK_VARIABLES, THE_ROOT };
+enum { TASK_VARIABLES = 4, THE_CURRENT_TASK = TASK_VARIABLES, THE_ROOT = TASK_VARIABLES + 1 };
 
 typedef enum {
   DO_LOOK, // prints a task's status and value

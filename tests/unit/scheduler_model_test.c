@@ -128,10 +128,7 @@ static void trace_print(void *trace, const char *text, size_t size) {
   fwrite(text, 1, size, trace);
 }
 
-static void trace_failure(void *trace, const mt_error *error) {
-  (void)error;
-  fputs("failed\n", trace);
-}
+static void trace_failure(void *trace, const mt_error *) { fputs("failed\n", trace); }
 
 static bool is_nominal(const Plan *plan, int frame) {
   return frame < PLAN_FRAMES && plan->steps[frame] == PARTS_PER_FRAME;
@@ -146,7 +143,7 @@ static int vm_run(const Plan *plan, const char *source, Manner manner, FILE *tra
   config.stress_collector = manner.stressed;
   mt_vm *vm = mt_new(&config);
   mt_bytes code;
-  mt_result result = mt_compile(&(mt_source){"plan.mt", source, strlen(source)}, NULL, &code);
+  mt_result result = mt_compile(&(mt_source){"plan.mt", source, strlen(source)}, nullptr, &code);
   if (result != MT_OK) cr_assert_fail("this does not compile:\n%s", source);
   result = mt_load(vm, code.data, code.size);
   mt_bytes_free(&code);
@@ -169,7 +166,7 @@ static int vm_run(const Plan *plan, const char *source, Manner manner, FILE *tra
 
 static void check_programs(uint64_t family, Manner manner) {
   const char *wanted = getenv("MT_SEEDS");
-  uint64_t count = wanted ? strtoull(wanted, NULL, 10) : USUAL_SEEDS;
+  uint64_t count = wanted ? strtoull(wanted, nullptr, 10) : USUAL_SEEDS;
   size_t traced = 0;
   for (uint64_t i = 0; i < count; i++) {
     Plan plan = make_plan(family << 32 | i, manner.steps_vary);
@@ -193,7 +190,7 @@ static void check_programs(uint64_t family, Manner manner) {
   cr_assert_gt(traced, count * 100, "the programs do too little to test anything");
 }
 
-Test(scheduler_model, fixed_steps) { check_programs(1, (Manner){0}); }
+Test(scheduler_model, fixed_steps) { check_programs(1, (Manner){}); }
 Test(scheduler_model, fixed_steps_with_skips) { check_programs(2, (Manner){.skips = true}); }
 Test(scheduler_model, varying_steps) { check_programs(3, (Manner){.steps_vary = true}); }
 

@@ -17,10 +17,10 @@ typedef struct {
   bool skips_stress;
 } Script;
 
-// What follows the marker and a space, or NULL.
+// What follows the marker and a space, or null.
 static const char *after_marker(const char *line, const char *marker) {
   const char *at = strstr(line, marker);
-  if (!at) return NULL;
+  if (!at) return nullptr;
   at += strlen(marker);
   return at + (*at == ' ');
 }
@@ -60,7 +60,7 @@ static bool names_place(const char *text, const char *place) {
   return false;
 }
 
-// With `compile` NULL it runs the source; otherwise, bytecode made with those options.
+// With `compile` null it runs the source; otherwise, bytecode made with those options.
 static void check_script(const Script *script, const char *compile, const char *mode) {
   // Through the environment, a path needs no quoting.
   setenv("SCRIPT", script->path, 1);
@@ -70,7 +70,7 @@ static void check_script(const Script *script, const char *compile, const char *
                                   : text_printf("%s \"$SCRIPT\" %s", run, script->argument));
   bool is_quiet = script->status == 0 && script->message_count == 0;
   bool fits =
-      check_outcome(outcome, script->status, script->out, is_quiet ? "" : NULL, script->path, 1);
+      check_outcome(outcome, script->status, script->out, is_quiet ? "" : nullptr, script->path, 1);
   cr_assert(fits, "the remaining ways to run it were not tried");
   if (compile && strstr(compile, "--strip")) return;
 
@@ -86,36 +86,36 @@ static void check_script(const Script *script, const char *compile, const char *
 
 static void check_in_every_way(const char *path) {
   Script script = read_script(path);
-  check_script(&script, NULL, "");
-  check_script(&script, NULL, "--unfused");
+  check_script(&script, nullptr, "");
+  check_script(&script, nullptr, "--unfused");
   check_script(&script, "", "");
   check_script(&script, "", "--unfused");
   check_script(&script, "--strip", "");
   if (script.skips_stress) return;
-  check_script(&script, NULL, "--stress-gc");
+  check_script(&script, nullptr, "--stress-gc");
   check_script(&script, "", "--stress-gc --unfused");
 }
 
 ParameterizedTestParameters(scripts, language) {
-  return files_matching((const char *[]){"tests/lang/*/*.mt", NULL});
+  return files_matching((const char *[]){"tests/lang/*/*.mt", nullptr});
 }
 
 ParameterizedTest(TestFile *file, scripts, language) { check_in_every_way(file->path); }
 
 ParameterizedTestParameters(scripts, examples) {
-  return files_matching((const char *[]){"lang-examples/*.mt", NULL});
+  return files_matching((const char *[]){"lang-examples/*.mt", nullptr});
 }
 
 ParameterizedTest(TestFile *file, scripts, examples) { check_in_every_way(file->path); }
 
 ParameterizedTestParameters(scripts, benchmarks) {
   return files_matching(
-      (const char *[]){"tests/bench/tasks/*.mt", "tests/bench/compute/*.mt", NULL});
+      (const char *[]){"tests/bench/tasks/*.mt", "tests/bench/compute/*.mt", nullptr});
 }
 
 ParameterizedTest(TestFile *file, scripts, benchmarks) {
   Script script = read_script(file->path);
   cr_assert_str_not_empty(script.argument, "%s has no small size", file->path);
-  check_script(&script, NULL, "");
-  check_script(&script, NULL, "--unfused");
+  check_script(&script, nullptr, "");
+  check_script(&script, nullptr, "--unfused");
 }

@@ -20,14 +20,14 @@ static inline Saved save_with(mt_save_options options) {
   return saved;
 }
 
-static inline Saved save(void) { return save_with((mt_save_options){0}); }
+static inline Saved save() { return save_with((mt_save_options){}); }
 
 static inline bool is_same_snapshot(Saved a, Saved b) {
   return a.bytes && b.bytes && a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
 }
 
 static inline mt_result restore(Saved saved) {
-  return mt_restore(vm, saved.bytes, saved.size, NULL, NULL);
+  return mt_restore(vm, saved.bytes, saved.size, nullptr, nullptr);
 }
 
 static inline void *find_or_make_ship(void *user, const char *struct_name, uint64_t id) {
@@ -37,7 +37,7 @@ static inline void *find_or_make_ship(void *user, const char *struct_name, uint6
 }
 
 // Goes on in a new VM, whose ships are all zero.
-static inline void move_to_new_vm(void) {
+static inline void move_to_new_vm() {
   Saved saved = save();
   start_vm();
   cr_assert_eq(mt_restore(vm, saved.bytes, saved.size, find_or_make_ship, &host), MT_OK, "%s",

@@ -2,7 +2,7 @@
 #include "bytecode/wire.h"
 #include "tests/unit/snapshot_support.h"
 
-static uint64_t state_hash(void) {
+static uint64_t state_hash() {
   uint64_t hash = 0;
   expect_ok(mt_state_hash(vm, &hash));
   return hash;
@@ -116,7 +116,7 @@ API_TEST(snapshot, kept_values_mean_what_they_meant) {
   run_script("let list = [1]; fn work() { loop { yield frame() } }");
   mt_value list = mt_keep(vm, global("list"));
   mt_value dropped = mt_keep(vm, mt_string(vm, "dropped"));
-  mt_value task = mt_keep(vm, mt_spawn(vm, global("work"), NULL, 0, mt_nil()));
+  mt_value task = mt_keep(vm, mt_spawn(vm, global("work"), nullptr, 0, mt_nil()));
   mt_value text = mt_keep(vm, mt_string(vm, "only the host's"));
   expect_ok(mt_drop(vm, dropped));
   Saved saved = save();
@@ -163,10 +163,7 @@ API_TEST(snapshot, host_objects_stay_bound_owned_and_released) {
   expect_log("unbound 42\ndisowned 2\n");
 }
 
-static void *find_nothing(void *user, const char *struct_name, uint64_t id) {
-  (void)user, (void)struct_name, (void)id;
-  return NULL;
-}
+static void *find_nothing(void *, const char *, uint64_t) { return nullptr; }
 
 API_TEST(snapshot, finds_present_objects_and_names_a_missing_one) {
   run_script("let a = ship(5); loop { a.x += 1; yield }");
@@ -176,7 +173,7 @@ API_TEST(snapshot, finds_present_objects_and_names_a_missing_one) {
   expect_result(mt_release(vm, "Ship", 6), MT_ERROR_NOT_FOUND);
   step_frames(1);
   cr_expect_eq(host.ships[5]->x, 2);
-  expect_result(mt_restore(vm, saved.bytes, saved.size, find_nothing, NULL), MT_ERROR_NOT_FOUND);
+  expect_result(mt_restore(vm, saved.bytes, saved.size, find_nothing, nullptr), MT_ERROR_NOT_FOUND);
   release_ship(5);
   expect_result(restore(saved), MT_ERROR_NOT_FOUND);
   expect_last_error("the host has no `Ship` with id 5");
@@ -184,7 +181,7 @@ API_TEST(snapshot, finds_present_objects_and_names_a_missing_one) {
 
 API_TEST(snapshot, names_an_object_by_its_exact_id) {
   run_script("");
-  expect_ok(mt_check(mt_object(vm, "Ship", UINT64_MAX - 1, &(TestShip){0})));
+  expect_ok(mt_check(mt_object(vm, "Ship", UINT64_MAX - 1, &(TestShip){})));
   Saved saved = save();
   expect_ok(restore(saved));
   start_vm();
@@ -192,10 +189,7 @@ API_TEST(snapshot, names_an_object_by_its_exact_id) {
   expect_last_error("the host has no `Ship` with id 18446744073709551614");
 }
 
-static mt_value native_nothing(mt_vm *caller, const mt_value *args, void *user) {
-  (void)caller, (void)args, (void)user;
-  return mt_nil();
-}
+static mt_value native_nothing(mt_vm *, const mt_value *, void *) { return mt_nil(); }
 
 API_TEST(snapshot, names_a_missing_extern) {
   define_native("play", "", native_nothing);
@@ -224,7 +218,7 @@ API_TEST(snapshot, carries_the_hosts_own_bytes) {
   extra[0] = 'x';
   cr_expect_null(mt_snapshot_extra(saved.bytes, saved.size, &size));
   expect_result(restore(saved), MT_ERROR_FORMAT);
-  cr_expect(!mt_is_snapshot(NULL, 0) && !mt_snapshot_extra(NULL, 0, &size));
+  cr_expect(!mt_is_snapshot(nullptr, 0) && !mt_snapshot_extra(nullptr, 0, &size));
 }
 
 // ---- Refusals
@@ -244,16 +238,16 @@ API_TEST(snapshot, without_code_needs_the_same_program) {
 
 static Saved saved_earlier;
 
-static void expect_all_refused(void) {
+static void expect_all_refused() {
   mt_bytes bytes;
   uint64_t hash;
-  expect_result(mt_save(vm, NULL, &bytes), MT_ERROR_STATE);
+  expect_result(mt_save(vm, nullptr, &bytes), MT_ERROR_STATE);
   expect_result(mt_state_hash(vm, &hash), MT_ERROR_STATE);
   expect_result(restore(saved_earlier), MT_ERROR_STATE);
-  expect_result(mt_reload_source(vm, &(mt_source){"a.mt", "", 0}, NULL), MT_ERROR_STATE);
+  expect_result(mt_reload_source(vm, &(mt_source){"a.mt", "", 0}, nullptr), MT_ERROR_STATE);
 }
 
-static void stop_the_step(void) { mt_stop(vm); }
+static void stop_the_step() { mt_stop(vm); }
 
 static void *find_and_meddle(void *user, const char *struct_name, uint64_t id) {
   expect_all_refused();
@@ -263,7 +257,7 @@ static void *find_and_meddle(void *user, const char *struct_name, uint64_t id) {
 
 API_TEST(snapshot, is_only_for_between_frames) {
   mt_bytes bytes;
-  expect_result(mt_save(vm, NULL, &bytes), MT_ERROR_STATE);
+  expect_result(mt_save(vm, nullptr, &bytes), MT_ERROR_STATE);
   load_script("print(1); yield; print(2); repeat 200000 { }; ship(1)");
   saved_earlier = save();
   host.hook = "print", host.on_hook = expect_all_refused;
@@ -319,8 +313,8 @@ API_TEST(snapshot, a_save_that_runs_out_of_memory_says_so) {
   mt_result result = MT_ERROR_MEMORY;
   for (long allowed = 0; result == MT_ERROR_MEMORY; allowed++) {
     host.refuse_from = host.allocations + 1 + allowed;
-    result = mt_save(vm, NULL, &bytes);
-    cr_assert_eq(bytes.data != NULL, result == MT_OK);
+    result = mt_save(vm, nullptr, &bytes);
+    cr_assert_eq(bytes.data != nullptr, result == MT_OK);
   }
   cr_expect(is_same_snapshot(saved, (Saved){bytes.data, bytes.size}));
   mt_bytes_free(&bytes);
@@ -340,7 +334,7 @@ API_TEST(snapshot, damage_is_refused_and_changes_nothing) {
   saved.bytes[MAGIC_SIZE]++;
   expect_result(restore(saved), MT_ERROR_FORMAT);
   cr_expect(strstr(mt_last_error(vm), "newer"), "%s", mt_last_error(vm));
-  expect_result(mt_restore(vm, NULL, 0, NULL, NULL), MT_ERROR_VALUE);
+  expect_result(mt_restore(vm, nullptr, 0, nullptr, nullptr), MT_ERROR_VALUE);
   cr_expect(is_same_snapshot(save(), present));
 }
 

@@ -8,20 +8,18 @@
 
 enum { FRAMES_BETWEEN_RELOADS = 997, FRAMES_BETWEEN_RESTORES = 1499 };
 
-static const char *import_stage(void *user, mt_source *source, bool is_module) {
-  (void)user;
+static const char *import_stage(void *, mt_source *source, bool is_module) {
   if (!is_module) return "the demo is one file";
   *source = (mt_source){source->name, stage_module.text, stage_module.size};
-  return NULL;
+  return nullptr;
 }
 
-static void fail_test(void *user, const mt_error *error) {
-  (void)user;
+static void fail_test(void *, const mt_error *error) {
   cr_assert_fail("line %d: %s", error->calls[0].line, error->message);
 }
 
 static void save_and_restore(mt_vm *vm, Stage *stage) {
-  mt_save_options options = {0};
+  mt_save_options options = {};
   void *extra = stage_save(stage, &options.extra_size);
   options.extra = extra;
   mt_bytes saved;
@@ -33,7 +31,7 @@ static void save_and_restore(mt_vm *vm, Stage *stage) {
 
 Test(soak, the_demo_holds_steady_memory) {
   const char *wanted = getenv("MT_SOAK_FRAMES");
-  long frames = wanted ? strtol(wanted, NULL, 10) : 40000;
+  long frames = wanted ? strtol(wanted, nullptr, 10) : 40000;
   mt_config config = mt_default_config();
   config.error = fail_test;
   mt_vm *vm = mt_new(&config);

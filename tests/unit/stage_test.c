@@ -12,20 +12,15 @@ typedef struct {
 // All that scripts have printed, and their errors.
 static const char *said = "";
 
-static void on_print(void *user, const char *text, size_t size) {
-  (void)user, (void)size;
-  said = text_printf("%s%s", said, text);
-}
+static void on_print(void *, const char *text, size_t) { said = text_printf("%s%s", said, text); }
 
-static void on_error(void *user, const mt_error *error) {
-  (void)user;
+static void on_error(void *, const mt_error *error) {
   said = text_printf("%serror: %s\n", said, error->message);
 }
 
-static const char *import_stage(void *user, mt_source *source, bool is_module) {
-  (void)user, (void)is_module;
+static const char *import_stage(void *, mt_source *source, bool) {
   *source = stage_module;
-  return NULL;
+  return nullptr;
 }
 
 // With no text, it has no program.
@@ -322,7 +317,7 @@ Test(stage, a_game_that_is_moved_again_and_again_ends_the_same) {
     run_frames(moved, 31, keys);
     mt_bytes snapshot = snapshot_of(moved);
     free_game(moved);
-    moved = new_game(NULL);
+    moved = new_game(nullptr);
     cr_assert_null(stage_restore(moved.stage, moved.vm, snapshot.data, snapshot.size));
     mt_bytes_free(&snapshot);
     cr_assert_eq(hash_of_picture(moved, 96), hash_of_picture(steady, 96), "turn %d", turn);
@@ -351,7 +346,7 @@ Test(stage, damaged_state_is_refused_or_harmless) {
     extra[at] ^= 0xff;
     mt_bytes flipped = snapshot_with(game, extra, size);
     extra[at] ^= 0xff;
-    Game other = new_game(NULL);
+    Game other = new_game(nullptr);
     if (!stage_restore(other.stage, other.vm, flipped.data, flipped.size)) {
       run_frames(other, 2, 0);
       hash_of_picture(other, 32);

@@ -37,7 +37,7 @@ static char *new_kept_text(size_t size) {
 char *text_printf(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
+  size_t size = (size_t)vsnprintf(nullptr, 0, format, arguments);
   va_end(arguments);
   char *text = new_kept_text(size);
   va_start(arguments, format);
@@ -54,7 +54,7 @@ int count_matches(const char *text, const char *part) {
 
 char *take_line(char **rest) {
   char *line = *rest;
-  if (!*line) return NULL;
+  if (!*line) return nullptr;
   size_t size = strcspn(line, "\r\n");
   *rest += size + (strncmp(line + size, "\r\n", 2) == 0 ? 2 : line[size] != '\0');
   line[size] = '\0';
@@ -75,7 +75,7 @@ char *read_whole_file(const char *path) {
 }
 
 char *absolute_path(const char *path) {
-  char *real = realpath(path, NULL);
+  char *real = realpath(path, nullptr);
   cr_assert_not_null(real, "cannot find %s; run the tests from the top of the checkout", path);
   char *kept = text_printf("%s", real);
   free(real);
@@ -85,12 +85,11 @@ char *absolute_path(const char *path) {
 // It holds the captured streams, and the scratch folder, "work".
 static char *temporary_folder;
 
-static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk) {
-  (void)info, (void)kind, (void)walk;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
   return remove(path);
 }
 
-static void remove_temporary_folder(void) {
+static void remove_temporary_folder() {
   nftw(temporary_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
@@ -119,9 +118,9 @@ void put_file(const char *name, const char *text) {
 static void free_test_files(struct criterion_test_params *files) { cr_free(files->params); }
 
 struct criterion_test_params files_matching(const char *const *patterns) {
-  glob_t found = {0};
+  glob_t found = {};
   for (int i = 0; patterns[i]; i++) {
-    if (glob(patterns[i], i > 0 ? GLOB_APPEND : 0, NULL, &found) == 0) continue;
+    if (glob(patterns[i], i > 0 ? GLOB_APPEND : 0, nullptr, &found) == 0) continue;
     fprintf(stderr, "nothing matches %s; run the tests from the top of the checkout\n",
             patterns[i]);
     exit(1);
@@ -138,7 +137,7 @@ struct criterion_test_params files_matching(const char *const *patterns) {
 
 // ---- Commands ----
 
-static void prepare_environment(void) {
+static void prepare_environment() {
   static bool prepared;
   if (prepared) return;
   prepared = true;
@@ -151,7 +150,8 @@ static void prepare_environment(void) {
 }
 
 static void redirect(int stream, const char *path, int flags) {
-  if (dup2(open(path, flags | O_CLOEXEC, 0600), stream) < 0) _exit(126);
+  int file = open(path, flags | O_CLOEXEC, 0600);
+  if (file < 0 || dup2(file, stream) < 0) _exit(126);
 }
 
 Outcome shell(const char *command) {
@@ -166,7 +166,7 @@ Outcome shell(const char *command) {
     redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
     redirect(STDOUT_FILENO, out, O_WRONLY | O_CREAT | O_TRUNC);
     redirect(STDERR_FILENO, err, O_WRONLY | O_CREAT | O_TRUNC);
-    if (chdir(folder) == 0) execl("/bin/sh", "sh", "-c", command, (char *)NULL);
+    if (chdir(folder) == 0) execl("/bin/sh", "sh", "-c", command, (char *)nullptr);
     _exit(126);
   }
   int status;
@@ -184,7 +184,7 @@ Outcome shell(const char *command) {
 bool check_outcome(Outcome outcome, int status, const char *out, const char *part_of_err,
                    const char *file, int line) {
   bool err_fits =
-      !part_of_err || (*part_of_err ? strstr(outcome.err, part_of_err) != NULL : !*outcome.err);
+      !part_of_err || (*part_of_err ? strstr(outcome.err, part_of_err) != nullptr : !*outcome.err);
   bool fits = outcome.status == status && strcmp(outcome.out, out) == 0 && err_fits;
   cr_expect(fits,
             "%s:%d: %s\n-- expected status %d, \"%s\" on standard error, and:\n%s"

@@ -11,7 +11,7 @@ char *read_whole_file(const char *path);
 char *absolute_path(const char *path);
 int count_matches(const char *text, const char *part);
 
-// Cuts the next line off `*rest`, in place and without its ending. Gives NULL after the last.
+// Cuts the next line off `*rest`, in place and without its ending. Gives null after the last.
 char *take_line(char **rest);
 
 // Writes a file in the scratch folder, and the folders on the way to it.
@@ -30,7 +30,7 @@ Outcome shell(const char *command);
 
 // These check the status and all of standard output.
 #define expect_outcome(outcome, expected_status, expected_out) \
-  check_outcome(outcome, expected_status, expected_out, NULL, __FILE__, __LINE__)
+  check_outcome(outcome, expected_status, expected_out, nullptr, __FILE__, __LINE__)
 // Status 0, and nothing on standard error.
 #define expect_output(command, expected_out) \
   check_outcome(shell(command), 0, expected_out, "", __FILE__, __LINE__)
@@ -50,7 +50,7 @@ typedef struct {
 } TestFile;
 
 // The files that match any of the patterns, but for those whose names start with '_'. The list of
-// patterns ends in NULL, and each must match something.
+// patterns ends in null, and each must match something.
 struct criterion_test_params files_matching(const char *const *patterns);
 
 #endif

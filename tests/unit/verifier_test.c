@@ -41,7 +41,7 @@ static Draft draft;
 
 #define SET_LIST(list, array, length) ((list).items = (array), (list).count = (length))
 
-static void start_draft(void) {
+static void start_draft() {
   draft = (Draft){.strings = {text_of("a"), text_of("b"), text_of("abs")},
                   .functions = {[MAIN] = {.register_count = REGISTERS},
                                 [PLAIN] = {.fewest = 2, .most = 2, .register_count = REGISTERS},
@@ -84,21 +84,16 @@ static Buffer write_draft(Memory *memory) {
   return file;
 }
 
-static mt_value give_nil(mt_vm *vm, const mt_value *args, void *user) {
-  (void)vm;
-  (void)args;
-  (void)user;
-  return mt_nil();
-}
+static mt_value give_nil(mt_vm *, const mt_value *, void *) { return mt_nil(); }
 
 // Gives why the bytes are refused, or "loads". The copy lets a sanitizer see a read past their end.
 static const char *verdict_on(const void *bytes, size_t size) {
   static char cause[200];
   void *copy = memcpy(malloc(size + (size == 0)), bytes, size);
-  mt_vm *vm = mt_new(NULL);
+  mt_vm *vm = mt_new(nullptr);
   static const mt_field field = {"a", MT_DOUBLE, 0, false};
   mt_define_struct(vm, &(mt_struct){.name = "b", .fields = &field, .field_count = 1});
-  mt_define_function(vm, "a", "any", give_nil, NULL);
+  mt_define_function(vm, "a", "any", give_nil, nullptr);
   mt_result result = mt_load(vm, copy, size);
   snprintf(cause, sizeof cause, "%s", result == MT_OK ? "loads" : mt_last_error(vm));
   if (result != MT_OK && (result != MT_ERROR_FORMAT || mt_task_count(vm) > 0))
@@ -109,7 +104,7 @@ static const char *verdict_on(const void *bytes, size_t size) {
 }
 
 static void check_draft(const char *cause, int line) {
-  Memory memory = mt_memory_new((mt_allocator){0}, 0);
+  Memory memory = mt_memory_new((mt_allocator){}, 0);
   Buffer file = write_draft(&memory);
   const char *given = verdict_on(file.bytes, file.size);
   cr_expect(strstr(given, cause), "line %d: wanted \"%s\", not \"%s\"", line, cause, given);
@@ -296,7 +291,7 @@ Test(verifier, liveness_gives_up_on_endless_nesting) {
 
 // ---- Damage to a real file
 
-static mt_bytes real_file(void) {
+static mt_bytes real_file() {
   static const char text[] =
       "struct Ship { x, y = 0.5; fn move(d) { self.x += d * self.y } }\n"
       "var log = ['é': 1]\n"
@@ -306,7 +301,7 @@ static mt_bytes real_file(void) {
       "repeat 2 { emit(q, 1) }\n"
       "race(spawn fly(Ship(1)), spawn { sleep 2 frames })\n";
   mt_bytes file;
-  cr_assert_eq(mt_compile(&(mt_source){"real.mt", text, sizeof text - 1}, NULL, &file), MT_OK);
+  cr_assert_eq(mt_compile(&(mt_source){"real.mt", text, sizeof text - 1}, nullptr, &file), MT_OK);
   cr_assert_str_eq(verdict_on(file.data, file.size), "loads");
   return file;
 }

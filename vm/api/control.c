@@ -66,11 +66,11 @@ mt_value mt_main_task(mt_vm *vm) {
   return lend(vm, tagged_value(TAG_OTHER, vm->main_task));
 }
 
-mt_value mt_root_task(mt_vm *vm) { return mt_api_builtin(vm, BUILTIN_root, NULL, 0); }
+mt_value mt_root_task(mt_vm *vm) { return mt_api_builtin(vm, BUILTIN_root, nullptr, 0); }
 
 mt_value mt_current_task(mt_vm *vm) {
   if (!vm->scheduler.running) return REFUSE(vm, MT_ERROR_STATE, "no task is running");
-  return mt_api_builtin(vm, BUILTIN_current, NULL, 0);
+  return mt_api_builtin(vm, BUILTIN_current, nullptr, 0);
 }
 
 mt_result mt_cancel(mt_vm *vm, mt_value task) {
@@ -99,8 +99,8 @@ mt_value mt_task_value(mt_vm *vm, mt_value task) {
   return mt_api_builtin(vm, BUILTIN_value, &task, 1);
 }
 
-mt_value mt_signal(mt_vm *vm) { return mt_api_builtin(vm, BUILTIN_signal, NULL, 0); }
-mt_value mt_queue(mt_vm *vm) { return mt_api_builtin(vm, BUILTIN_queue, NULL, 0); }
+mt_value mt_signal(mt_vm *vm) { return mt_api_builtin(vm, BUILTIN_signal, nullptr, 0); }
+mt_value mt_queue(mt_vm *vm) { return mt_api_builtin(vm, BUILTIN_queue, nullptr, 0); }
 
 mt_result mt_emit(mt_vm *vm, mt_value signal_or_queue, mt_value item) {
   return mt_check(mt_api_builtin(vm, BUILTIN_emit, (mt_value[]){signal_or_queue, item}, 2));

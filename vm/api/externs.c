@@ -132,7 +132,7 @@ static mt_result define_field(mt_vm *vm, const mt_field *field, HostStruct *host
 }
 
 mt_result mt_define_struct(mt_vm *vm, const mt_struct *description) {
-  if (check_name(vm, description ? description->name : NULL) != MT_OK) return MT_ERROR_VALUE;
+  if (check_name(vm, description ? description->name : nullptr) != MT_OK) return MT_ERROR_VALUE;
   const char *name = description->name;
   int count = description->field_count;
   if (find_host_shape(vm, text_of(name)))
@@ -219,7 +219,7 @@ void *mt_to_object(mt_vm *vm, mt_value object, uint64_t *id) {
   Value value = take_back(vm, object);
   if (!is_host_object(value) || as_host_object(value)->life >= OBJECT_IS_COPIED) {
     if (!is_error(value)) mt_fail(vm, "%v is not a live host object", value);
-    return NULL;
+    return nullptr;
   }
   if (id) *id = as_host_object(value)->id;
   return as_host_object(value)->data;

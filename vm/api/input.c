@@ -10,7 +10,7 @@ static bool declares_variable(const Program *program, uint32_t index) {
 // A VM that starts with an input has had no top level, which is as if that had ended.
 static bool have_main_task(mt_vm *vm) {
   if (vm->main_task) return true;
-  vm->main_task = new_handle(&vm->heap, NULL);
+  vm->main_task = new_handle(&vm->heap, nullptr);
   if (vm->main_task) vm->main_task->header.shape = STATUS_DONE;
   return vm->main_task;
 }
@@ -36,7 +36,7 @@ static Value run_installed_input(mt_vm *vm) {
   const Program *program = vm->program;
   Closure top_level = {.function = program->functions[program->image.main]};
   Value result;
-  WITH_MEMORY(vm, result, nest_call(vm, tagged_value(TAG_CLOSURE, &top_level), NULL, 0));
+  WITH_MEMORY(vm, result, nest_call(vm, tagged_value(TAG_CLOSURE, &top_level), nullptr, 0));
   // No top level will come to a variable that this one has not.
   for (uint32_t i = 0; i < program->image.globals.count; i++) {
     Global *global = program->globals[i];

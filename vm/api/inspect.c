@@ -41,7 +41,7 @@ static int64_t frames_left(const mt_vm *vm, const Task *task) {
 
 static mt_task_info describe_task(const mt_vm *vm, Task *task, size_t depth) {
   Frame frame = innermost_frame(task);
-  while (!mt_frame_is_shown(frame.pc, NULL) && leave_frame(task, &frame)) continue;
+  while (!mt_frame_is_shown(frame.pc, nullptr) && leave_frame(task, &frame)) continue;
   mt_task_info info = {.id = task->age,
                        .depth = depth,
                        .name = mt_task_name(task),
@@ -56,7 +56,7 @@ static mt_task_info describe_task(const mt_vm *vm, Task *task, size_t depth) {
     info.frames_left = -1;
   }
   if (frame.base == stack_bottom(task)) info.place.function = info.name;
-  const Handle *joined = task->wait == WAIT_TASK ? as_handle(task->base[task->pc->b]) : NULL;
+  const Handle *joined = task->wait == WAIT_TASK ? as_handle(task->base[task->pc->b]) : nullptr;
   if (joined && joined->task) info.awaited = joined->task->age;
   return info;
 }
@@ -65,11 +65,11 @@ static mt_task_info describe_task(const mt_vm *vm, Task *task, size_t depth) {
 static Task *oldest_child(const Task *task) {
   Link *link = task_children(task);
   while (link && link->next) link = link->next;
-  return link ? sibling_task(link) : NULL;
+  return link ? sibling_task(link) : nullptr;
 }
 
 static Task *next_younger_sibling(const Task *task) {
-  if (task->sibling.back == &task_parent(task)->children) return NULL;
+  if (task->sibling.back == &task_parent(task)->children) return nullptr;
   return sibling_task(OWNER_OF(task->sibling.back, Link, next));
 }
 
@@ -82,7 +82,7 @@ mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *
   size_t depth = 0;
   for (Task *task = oldest_child(vm->scheduler.root); task;) {
     mt_task_info info = describe_task(vm, task, depth);
-    Callback callback = start_callback(vm, NULL);
+    Callback callback = start_callback(vm, nullptr);
     vm->visited_task = task;
     visit(user, &info);
     end_callback(vm, callback, NIL);
@@ -95,7 +95,7 @@ mt_result mt_each_task(mt_vm *vm, void (*visit)(void *user, const mt_task_info *
     task = next_younger_sibling(task);
   }
   float_mode_leave(&mode);
-  vm->visited_task = NULL;
+  vm->visited_task = nullptr;
   vm->host.nest_depth = nest_depth;
   mt_api_take_notices(vm);
   return MT_OK;
@@ -111,7 +111,7 @@ mt_result mt_each_call(mt_vm *vm, bool (*visit)(void *user, const mt_place *call
   if (!task || vm->visited_call.pc)
     return REFUSAL(vm, MT_ERROR_STATE, "no task is running or being visited");
   int nest_depth = forbid_scripts(vm);
-  const Function *callee = NULL;
+  const Function *callee = nullptr;
   bool goes_on = true;
   for (Frame frame = innermost_frame(task); goes_on && frame.base > stack_bottom(task);
        leave_frame(task, &frame)) {
@@ -122,7 +122,7 @@ mt_result mt_each_call(mt_vm *vm, bool (*visit)(void *user, const mt_place *call
     }
     callee = function_at(frame.pc);
   }
-  vm->visited_call.pc = NULL;
+  vm->visited_call.pc = nullptr;
   vm->host.nest_depth = nest_depth;
   return MT_OK;
 }
@@ -145,7 +145,7 @@ mt_result mt_each_local(mt_vm *vm, void (*visit)(void *user, const char *name, m
   Task *task = inspected_task(vm);
   const Function *function = function_at(frame.pc);
   uint32_t position = (vm->visited_task ? shown_slot(task, frame) : frame.pc)->position;
-  Code code = {0};
+  Code code = {};
   Verdict verdict = mt_code_read(&vm->memory, &function->program->image, function->info, &code);
   for (uint32_t i = 0; verdict.result == MT_OK && i < code.locals.count; i++) {
     const LocalInfo *local = &code.locals.items[i];

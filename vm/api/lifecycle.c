@@ -1,7 +1,7 @@
 // Making a VM, loading its program and stepping it.
 #include "api/api.h"
 
-mt_config mt_default_config(void) {
+mt_config mt_default_config() {
   return (mt_config){.memory_limit = (size_t)1 << 30, .budget = 500000000, .frame_rate = 60};
 }
 
@@ -14,7 +14,7 @@ mt_vm *mt_new(const mt_config *config) {
   mt_config chosen = config ? *config : mt_default_config();
   FloatMode mode;
   float_mode_enter(&mode);
-  mt_vm *vm = is_valid_config(&chosen) ? mt_vm_new(&chosen, mt_library) : NULL;
+  mt_vm *vm = is_valid_config(&chosen) ? mt_vm_new(&chosen, mt_library) : nullptr;
   float_mode_leave(&mode);
   return vm;
 }
@@ -36,7 +36,7 @@ static Value load_program(mt_vm *vm, Text bytecode) {
   if (!is_nil(outcome)) return outcome;
   Array *closures = mt_program_make_closures(vm, program);
   Closure top_level = {.function = program->functions[program->image.main]};
-  Value task = closures ? mt_host_spawn(vm, tagged_value(TAG_CLOSURE, &top_level), NULL, 0,
+  Value task = closures ? mt_host_spawn(vm, tagged_value(TAG_CLOSURE, &top_level), nullptr, 0,
                                         vm->scheduler.root->kin)
                         : NO_MEMORY;
   if (is_interruption(task)) return task;
@@ -70,7 +70,7 @@ static mt_result run_frame(mt_vm *vm, double seconds, int64_t ticks) {
     mt_vm_start_frame(vm, 1, ticks);
   }
   vm->is_stepping = vm->frame_is_open = true;
-  vm->frame_is_open = !mt_vm_run(vm, NULL);
+  vm->frame_is_open = !mt_vm_run(vm, nullptr);
   vm->is_stepping = false;
   if (vm->frame_is_open) return REFUSAL(vm, MT_STOPPED, "the host asked to stop");
   mt_scheduler_end_frame(vm);

@@ -11,8 +11,8 @@ mt_result mt_api_check_between_frames(mt_vm *vm, bool needs_program) {
 }
 
 mt_result mt_save(mt_vm *vm, const mt_save_options *options, mt_bytes *snapshot) {
-  mt_save_options chosen = options ? *options : (mt_save_options){0};
-  *snapshot = (mt_bytes){0};
+  mt_save_options chosen = options ? *options : (mt_save_options){};
+  *snapshot = (mt_bytes){};
   mt_result result = mt_api_check_between_frames(vm, true);
   if (result != MT_OK) return result;
   // The snapshot is the host's, so the VM's cap does not cover it.
@@ -42,7 +42,7 @@ const void *mt_snapshot_extra(const void *snapshot, size_t size, size_t *extra_s
   Text extra;
   Reader in = mt_snapshot_open((Text){snapshot, size}, &extra);
   *extra_size = extra.size;
-  return reader_ok(&in) ? extra.bytes : NULL;
+  return reader_ok(&in) ? extra.bytes : nullptr;
 }
 
 mt_result mt_restore(mt_vm *vm, const void *snapshot, size_t size, mt_object_finder find,

@@ -28,7 +28,7 @@ static mt_result compile_for(mt_vm *vm, const mt_source *source, const mt_compil
   Relay relay = {.errors.memory = &vm->memory};
   if (options) relay.hosts = *options;
   mt_compile_options relayed = {
-      relay.hosts.import ? relay_import : NULL, relay_report, &relay, relay.hosts.strip,
+      relay.hosts.import ? relay_import : nullptr, relay_report, &relay, relay.hosts.strip,
       relay.hosts.allocator.resize ? relay.hosts.allocator : vm->memory.allocator};
   Text earlier = vm->program ? vm->program->bytes : text_of("");
   mt_result result = is_input ? mt_compile_input(source, &relayed, earlier, bytecode)

@@ -28,8 +28,7 @@ mt_value mt_api_builtin(mt_vm *vm, Builtin builtin, const mt_value *held, int co
 
 mt_type mt_type_of(mt_vm *vm, mt_value value) { return mt_host_type_of(take_back(vm, value)); }
 
-static Value compare_for_host(mt_vm *vm, const Value *args, int count) {
-  (void)vm, (void)count;
+static Value compare_for_host(mt_vm *, const Value *args, int) {
   return bool_value(values_equal(args[0], args[1]));
 }
 
@@ -69,7 +68,7 @@ mt_value mt_string_sized(mt_vm *vm, const char *text, size_t size) {
 
 const char *mt_to_string(mt_vm *vm, mt_value string, size_t *size) {
   Value value = take_back(vm, string);
-  const char *text = is_string(value) ? mt_string_terminated(&vm->heap, as_string(value)) : NULL;
+  const char *text = is_string(value) ? mt_string_terminated(&vm->heap, as_string(value)) : nullptr;
   if (size) *size = text ? string_size(as_string(value)) : 0;
   if (!text && is_string(value)) mt_fail_for_memory(vm);
   if (!is_string(value) && !is_error(value)) mt_fail(vm, "%v is not a string", value);
@@ -152,7 +151,7 @@ mt_result mt_set_field(mt_vm *vm, mt_value instance, const char *name, mt_value 
   return mt_check(mt_api_apply(vm, get_or_set_member, (mt_value[]){instance, member, value}, 3));
 }
 
-// A global of the current program whose declaration has run; or NULL, and why not.
+// A global of the current program whose declaration has run; or null, and why not.
 static Global *find_global(mt_vm *vm, const char *name, mt_result *problem) {
   for (int table = TABLE_VARIABLES; name && table <= TABLE_FUNCTIONS; table++) {
     Global *global = vm->names.globals.items[mt_names_find(vm, (Table)table, text_of(name))];
@@ -160,10 +159,10 @@ static Global *find_global(mt_vm *vm, const char *name, mt_result *problem) {
     if (!is_unset(global->value)) return global;
     *problem =
         REFUSAL(vm, MT_ERROR_STATE, "the declaration of `%s` has not run yet: step first", name);
-    return NULL;
+    return nullptr;
   }
   *problem = REFUSAL(vm, MT_ERROR_NOT_FOUND, "the program has no global `%s`", name ? name : "");
-  return NULL;
+  return nullptr;
 }
 
 mt_value mt_get_global(mt_vm *vm, const char *name) {
@@ -175,7 +174,7 @@ mt_value mt_get_global(mt_vm *vm, const char *name) {
 mt_result mt_set_global(mt_vm *vm, const char *name, mt_value value) {
   Value real = take_back(vm, value);
   mt_result problem = mt_check(real);
-  Global *global = problem == MT_OK ? find_global(vm, name, &problem) : NULL;
+  Global *global = problem == MT_OK ? find_global(vm, name, &problem) : nullptr;
   if (!global) return problem;
   if (global->kind != GLOBAL_VAR) return REFUSAL(vm, MT_ERROR_VALUE, "`%s` is not a `var`", name);
   global->value = real;

@@ -16,7 +16,7 @@ bool mt_buffer_grow(Buffer *buffer, size_t extra) {
 void mt_buffer_vprintf(Buffer *buffer, const char *format, va_list arguments) {
   va_list again;
   va_copy(again, arguments);
-  size_t size = (size_t)vsnprintf(NULL, 0, format, again);
+  size_t size = (size_t)vsnprintf(nullptr, 0, format, again);
   va_end(again);
   if (!buffer_reserve(buffer, size)) return;
   buffer->size += (uint32_t)vsnprintf(buffer->bytes + buffer->size, size + 1, format, arguments);

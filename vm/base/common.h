@@ -7,6 +7,10 @@
 #include <assert.h>
 #include <string.h>
 
+#if __STDC_VERSION__ < 202311L || (defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 16)
+#error "MT is C23: compile it with -std=c23, and GCC 16 or Clang 22 or later"
+#endif
+
 // Values are boxed in NaNs, and every operation must round as it is written.
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
     defined(__NO_SIGNED_ZEROS__) || defined(_M_FP_FAST) || __FINITE_MATH_ONLY__
@@ -17,7 +21,7 @@
 #if __has_feature(address_sanitizer)
 #define MT_ASAN
 #endif
-#elif defined(__SANITIZE_ADDRESS__)
+#elifdef __SANITIZE_ADDRESS__
 #define MT_ASAN
 #endif
 
@@ -56,7 +60,7 @@ ALWAYS_INLINE void prefetch_bytes(const void *start, size_t size) {
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 
 // The struct of type `Type` whose field `field` is at `pointer`.
-#define OWNER_OF(pointer, Type, field) ((Type *)(void *)((char *)(pointer)-offsetof(Type, field)))
+#define OWNER_OF(pointer, Type, field) ((Type *)(void *)((char *)(pointer) - offsetof(Type, field)))
 
 // Bytes that someone else owns.
 typedef struct {

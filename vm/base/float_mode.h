@@ -11,9 +11,9 @@
 #include <xmmintrin.h>
 
 // Setting the mode is slow on x86, so there it is looked at first. The low bits are only flags.
-static inline bool float_mode_may_differ(void) { return (_mm_getcsr() & ~0x3fU) != 0x1f80; }
+static inline bool float_mode_may_differ() { return (_mm_getcsr() & ~0x3fU) != 0x1f80; }
 #else
-static inline bool float_mode_may_differ(void) { return true; }
+static inline bool float_mode_may_differ() { return true; }
 #endif
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 
 // After a callback, which may have changed the rounding or the flushing. Three sums show that more
 // cheaply than the control register does, and there may be millions of callbacks in a frame.
-static inline void float_mode_reset(void) {
+static inline void float_mode_reset() {
   static const volatile float probes[] = {0x1.8p-24F, -0x1.8p-24F, 0x1p-149F};
   union {
     float number;

@@ -2,12 +2,10 @@
 
 #include <stdlib.h>
 
-static void *resize_with_libc(void *user, void *block, size_t old_size, size_t new_size) {
-  (void)user;
-  (void)old_size;
+static void *resize_with_libc(void *, void *block, size_t, size_t new_size) {
   if (new_size > 0) return realloc(block, new_size);
   free(block);
-  return NULL;
+  return nullptr;
 }
 
 Memory mt_memory_new(mt_allocator allocator, size_t limit) {
@@ -17,9 +15,9 @@ Memory mt_memory_new(mt_allocator allocator, size_t limit) {
 
 void *mt_memory_resize(Memory *memory, void *block, size_t old_size, size_t new_size) {
   size_t room = memory->limit - SMALLER(memory->used, memory->limit);
-  if (new_size > old_size && new_size - old_size > room) return NULL;
+  if (new_size > old_size && new_size - old_size > room) return nullptr;
   void *moved = memory->allocator.resize(memory->allocator.user, block, old_size, new_size);
-  if (!moved && new_size > 0) return NULL;
+  if (!moved && new_size > 0) return nullptr;
   memory->used += new_size - old_size;
   memory->peak = LARGER(memory->peak, memory->used);
   return moved;
@@ -27,7 +25,7 @@ void *mt_memory_resize(Memory *memory, void *block, size_t old_size, size_t new_
 
 void mt_bytes_free(mt_bytes *bytes) {
   if (bytes->data) bytes->allocator.resize(bytes->allocator.user, bytes->data, bytes->size, 0);
-  bytes->data = NULL;
+  bytes->data = nullptr;
   bytes->size = 0;
 }
 
@@ -51,14 +49,14 @@ typedef struct ArenaBlock {
 enum { FIRST_ARENA_BLOCK = 4 << 10, LARGEST_ARENA_BLOCK = 64 << 10 };
 
 void *mt_arena_take(Arena *arena, size_t size) {
-  if (size > SIZE_MAX / 2) return NULL;
+  if (size > SIZE_MAX / 2) return nullptr;
   size = (size + 7) & ~(size_t)7;
   if (size > arena->left || !arena->blocks) {
     size_t usual =
         arena->blocks ? SMALLER(arena->blocks->size * 2, LARGEST_ARENA_BLOCK) : FIRST_ARENA_BLOCK;
     size_t block_size = LARGER(usual, sizeof(ArenaBlock) + size);
     ArenaBlock *block = memory_take(arena->memory, block_size);
-    if (!block) return NULL;
+    if (!block) return nullptr;
     *block = (ArenaBlock){arena->blocks, block_size};
     arena->blocks = block;
     arena->size += block_size;

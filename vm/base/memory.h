@@ -12,11 +12,11 @@ typedef struct {
 // A `limit` of 0 is none.
 Memory mt_memory_new(mt_allocator allocator, size_t limit);
 
-// Gives NULL, and leaves the block as it was, if refused.
+// Gives null, and leaves the block as it was, if refused.
 void *mt_memory_resize(Memory *memory, void *block, size_t old_size, size_t new_size);
 
 static inline void *memory_take(Memory *memory, size_t size) {
-  return mt_memory_resize(memory, NULL, 0, size);
+  return mt_memory_resize(memory, nullptr, 0, size);
 }
 
 static inline void memory_give(Memory *memory, void *block, size_t size) {
@@ -55,7 +55,7 @@ typedef struct {
   size_t size; // of all its blocks
 } Arena;
 
-// Gives zeroed memory aligned to 8 bytes, or NULL.
+// Gives zeroed memory aligned to 8 bytes, or null.
 void *mt_arena_take(Arena *arena, size_t size);
 void mt_arena_free(Arena *arena);
 

@@ -95,7 +95,7 @@ static double value_of_digits(char *digits, size_t count, int exponent) {
     return exponent < 0 ? (double)whole / scale : (double)whole * scale;
   }
   *spell_exponent(digits + count, exponent) = '\0';
-  return strtod(digits, NULL);
+  return strtod(digits, nullptr);
 }
 
 static double value_of_decimal(Decimal decimal) {
@@ -108,7 +108,7 @@ static Decimal nearest_decimal(double number, int count) {
   char text[NUMBER_TEXT_SIZE + MB_LEN_MAX];
   (void)snprintf(text, sizeof text, "%.*e", count - 1, number);
   const char *mark = strrchr(text, 'e');
-  Decimal decimal = {numeral_value(text[0]), (int)strtol(mark + 1, NULL, 10) - (count - 1)};
+  Decimal decimal = {numeral_value(text[0]), (int)strtol(mark + 1, nullptr, 10) - (count - 1)};
   for (const char *at = mark - (count - 1); at < mark; at++) {
     decimal.digits = decimal.digits * 10 + numeral_value(*at);
   }
@@ -232,8 +232,8 @@ static void extend_significand(Significand *significand, Text numerals, bool aft
 }
 
 static bool parse_decimal_literal(Text rest, double *number) {
-  Text whole = {0};
-  Text fraction = {0};
+  Text whole = {};
+  Text fraction = {};
   int64_t exponent = 0;
   bool has_digits = take_numerals(&rest, 10, &whole);
   if (take_either_byte(&rest, '.', '.')) has_digits = take_numerals(&rest, 10, &fraction);

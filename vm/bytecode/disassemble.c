@@ -30,7 +30,7 @@ static void list_text(Listing *listing, Text text, bool quoted) {
   size_t at = 0;
   for (; at < text.size && at < LISTED_TEXT_SIZE; at += utf8_size(text.bytes[at])) {
     uint32_t code = mt_utf8_decode(text.bytes + at);
-    const char *escape = quoted ? memchr(escaped, text.bytes[at], sizeof escaped - 1) : NULL;
+    const char *escape = quoted ? memchr(escaped, text.bytes[at], sizeof escaped - 1) : nullptr;
     if (escape) {
       mt_buffer_printf(out, "\\%c", letters[escape - escaped]);
     } else if (code == '\t') {
@@ -254,7 +254,7 @@ static void list_declarations(Listing *listing) {
 static Verdict list_program(Listing *listing, Code *code) {
   Buffer *out = listing->out;
   for (uint32_t i = 0; i < listing->image.strings.count; i++) {
-    if (!LIST_PUSH(out->memory, &listing->files, (ListedFile){0})) return VERDICT_NO_MEMORY;
+    if (!LIST_PUSH(out->memory, &listing->files, (ListedFile){})) return VERDICT_NO_MEMORY;
   }
   list_declarations(listing);
   for (uint32_t i = 0; i < listing->image.functions.count && !out->failed; i++) {
@@ -266,7 +266,7 @@ static Verdict list_program(Listing *listing, Code *code) {
 
 Verdict mt_disassemble(Text bytecode, SourceFinder sources, Buffer *out) {
   Listing listing = {.out = out, .sources = sources};
-  Code code = {0};
+  Code code = {};
   Verdict verdict = mt_image_read(out->memory, bytecode, &listing.image);
   if (verdict.result == MT_OK) verdict = list_program(&listing, &code);
   mt_code_free(out->memory, &code);

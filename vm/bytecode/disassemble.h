@@ -7,7 +7,7 @@
 // Supplies the source whose lines are shown among the instructions. It is asked once for each
 // file; the text must last until the listing is made, and is empty if there is none.
 typedef struct {
-  Text (*find)(void *user, Text file); // may be NULL
+  Text (*find)(void *user, Text file); // may be null
   void *user;
 } SourceFinder;
 

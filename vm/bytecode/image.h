@@ -31,7 +31,7 @@ typedef struct {
 } Constant;
 
 // Functions, methods, struct constructors and built-ins used as values are all GLOBAL_FUNCTION.
-typedef enum { GLOBAL_VAR, GLOBAL_LET, GLOBAL_FUNCTION } GlobalKind;
+typedef enum : uint8_t { GLOBAL_VAR, GLOBAL_LET, GLOBAL_FUNCTION } GlobalKind;
 
 // A top-level name. The names of globals and of structs are unique, and the same from one compile
 // to the next: "speed" in the main script, "enemies/boss.mt:speed" in an import, "Bullet.move" for
@@ -117,7 +117,7 @@ typedef struct {
 } Image;
 
 typedef struct {
-  uint8_t op; // an Opcode
+  Opcode op;
   uint32_t operands[MAX_OPERANDS];
   uint32_t line;
   uint32_t handler; // a later position, or 0 for none: see ENTER_DEFER

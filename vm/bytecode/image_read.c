@@ -18,13 +18,13 @@ void mt_image_free(Memory *memory, Image *image) {
   LIST_FREE(memory, &image->externs);
   LIST_FREE(memory, &image->imports);
   LIST_FREE(memory, &image->functions);
-  *image = (Image){0};
+  *image = (Image){};
 }
 
 void mt_code_free(Memory *memory, Code *code) {
   LIST_FREE(memory, &code->instructions);
   LIST_FREE(memory, &code->locals);
-  *code = (Code){0};
+  *code = (Code){};
 }
 
 // Reads a count and then that many items into the list, unless the reader stops first.
@@ -95,7 +95,7 @@ static uint32_t read_entry_point(Reader *in, const Image *image) {
 }
 
 static GlobalInfo read_global(Reader *in, const Image *image) {
-  GlobalInfo global = {0};
+  GlobalInfo global = {};
   global.name = read_name(in, image);
   global.kind = (GlobalKind)read_below(in, GLOBAL_FUNCTION + 1);
   uint32_t form = read_below(in, INITIAL_BORROWED + 1);
@@ -174,9 +174,9 @@ static uint32_t read_operand(Reader *in, const Image *image, OperandKind kind, u
 
 static Instruction read_instruction(Reader *in, const Image *image, uint32_t position) {
   Instruction instruction = {.op = (uint8_t)read_below(in, OPCODE_COUNT)};
-  const uint8_t *kinds = mt_opcodes[instruction.op].operands;
+  const OperandKind *kinds = mt_opcodes[instruction.op].operands;
   for (int i = 0; i < MAX_OPERANDS && kinds[i] != OPERAND_NONE; i++) {
-    instruction.operands[i] = read_operand(in, image, (OperandKind)kinds[i], position);
+    instruction.operands[i] = read_operand(in, image, kinds[i], position);
   }
   return instruction;
 }

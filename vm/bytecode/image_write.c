@@ -1,9 +1,11 @@
 // The order of the parts of a `.mtb` file. image_read.c mirrors it.
 #include "bytecode/image.h"
 
+#include <math.h>
+
 static void write_instruction(Buffer *out, const Instruction *instruction, uint32_t position) {
   write_count(out, instruction->op);
-  const uint8_t *kinds = mt_opcodes[instruction->op].operands;
+  const OperandKind *kinds = mt_opcodes[instruction->op].operands;
   for (int i = 0; i < MAX_OPERANDS && kinds[i] != OPERAND_NONE; i++) {
     if (kinds[i] == OPERAND_TARGET) {
       write_signed(out, (int64_t)instruction->operands[i] - position);
@@ -53,7 +55,7 @@ static void write_constant(Buffer *out, const Constant *constant) {
   if (constant->kind == CONSTANT_NUMBER) {
     // Machines differ in the NaN that they make; the file holds one.
     uint64_t bits = 0x7ff8000000000000U;
-    if (constant->number == constant->number) memcpy(&bits, &constant->number, sizeof bits);
+    if (!isnan(constant->number)) memcpy(&bits, &constant->number, sizeof bits);
     write_word(out, bits);
   }
 }

@@ -33,7 +33,7 @@ ALWAYS_INLINE RegisterUse register_use(const Instruction *instruction, int opera
     return (RegisterUse){first, first, (uint64_t)first + 1, 0};
   default: break;
   }
-  return (RegisterUse){0};
+  return (RegisterUse){};
 }
 
 // For each instruction, a set of the registers that are live just before it.

@@ -6,7 +6,7 @@
 #include "base/common.h"
 
 // What an operand names.
-typedef enum {
+typedef enum : uint8_t {
   OPERAND_NONE,
   OPERAND_IN,   // a register that is read
   OPERAND_IN3,  // three in a row
@@ -32,7 +32,7 @@ typedef enum {
 } OperandKind;
 
 // Where control goes next.
-typedef enum {
+typedef enum : uint8_t {
   FLOW_NEXT,
   FLOW_BRANCH, // to the TARGET or the next instruction
   FLOW_JUMP,   // to the TARGET
@@ -137,7 +137,7 @@ typedef enum {
   X(UNWIND,         END,    NONE, NONE, NONE, NONE)      /* on to the next handler */
 // clang-format on
 
-typedef enum {
+typedef enum : uint8_t {
 #define X(name, flow, a, b, c, d) OP_##name,
   OPCODES(X)
 #undef X
@@ -148,8 +148,8 @@ enum { MAX_OPERANDS = 4 };
 
 typedef struct {
   const char *name;
-  uint8_t flow;                   // a Flow
-  uint8_t operands[MAX_OPERANDS]; // each an OperandKind
+  Flow flow;
+  OperandKind operands[MAX_OPERANDS];
 } OpcodeInfo;
 
 extern const OpcodeInfo mt_opcodes[OPCODE_COUNT];

@@ -43,24 +43,24 @@ static bool operand_is_in_range(const Verifier *v, OperandKind kind, uint32_t op
 
 static const char *operand_problem(const Verifier *v, uint32_t position) {
   const Instruction *instruction = &v->instructions[position];
-  const uint8_t *kinds = mt_opcodes[instruction->op].operands;
+  const OperandKind *kinds = mt_opcodes[instruction->op].operands;
   bool guards_closure =
       v->function->flags & FUNCTION_CLOSURE && !is_child_code(v->instructions, position);
   int memory_sources = 0;
   for (int i = 0; i < MAX_OPERANDS && kinds[i] != OPERAND_NONE; i++) {
     uint32_t operand = instruction->operands[i];
     RegisterUse use = register_use(instruction, i);
-    if (!operand_is_in_range(v, (OperandKind)kinds[i], operand) ||
+    if (!operand_is_in_range(v, kinds[i], operand) ||
         LARGER(use.read_end, use.written_end) > v->function->register_count) {
       return "an operand is out of range";
     }
     if (guards_closure && use.written_end > 0 && use.first <= v->function->most &&
-        (use.written_end > v->function->most || is_call((Opcode)instruction->op))) {
+        (use.written_end > v->function->most || is_call(instruction->op))) {
       return "a closure's own register is overwritten";
     }
     memory_sources += kinds[i] == OPERAND_SOURCE && source_kind(operand) != SOURCE_REGISTER;
   }
-  return memory_sources > 1 ? "an instruction has two operands that are not registers" : NULL;
+  return memory_sources > 1 ? "an instruction has two operands that are not registers" : nullptr;
 }
 
 static bool builtin_takes(uint32_t builtin, uint32_t count) {
@@ -70,7 +70,7 @@ static bool builtin_takes(uint32_t builtin, uint32_t count) {
 static bool child_code_fits(const Instruction *spawn) {
   const Instruction *call = spawn + 1;
   const Instruction *finish = spawn + 2;
-  if (!is_call((Opcode)call->op)) return false;
+  if (!is_call(call->op)) return false;
   bool reads_callee = mt_opcodes[call->op].operands[0] == OPERAND_CALLEE;
   return call->operands[0] == 0 && spawn->operands[2] == call->operands[1] + reads_callee &&
          finish->op == OP_FINISH && finish->operands[0] == 0 && !call->handler && !finish->handler;
@@ -116,7 +116,7 @@ static const char *instruction_problem(const Verifier *v, uint32_t position) {
   if (handler && (handler <= position || !is_valid_target(v, handler))) {
     return "a handler is out of place";
   }
-  return NULL;
+  return nullptr;
 }
 
 Verdict mt_verify_operands(const Image *image, const FunctionInfo *function, const Code *code) {
@@ -124,10 +124,10 @@ Verdict mt_verify_operands(const Image *image, const FunctionInfo *function, con
   if (v.count == 0 || v.count > MAX_INSTRUCTIONS) {
     return verdict_malformed("a function is empty or too long");
   }
-  Flow last = (Flow)mt_opcodes[v.instructions[v.count - 1].op].flow;
+  Flow last = mt_opcodes[v.instructions[v.count - 1].op].flow;
   if (last != FLOW_END && last != FLOW_JUMP) return verdict_malformed("code runs off its end");
 
-  const char *problem = NULL;
+  const char *problem = nullptr;
   for (uint32_t i = 0; i < v.count && !problem; i++) problem = instruction_problem(&v, i);
   return verdict_malformed(problem);
 }
@@ -146,8 +146,7 @@ Verdict mt_verify_flow(const FunctionInfo *function, const Code *code, Liveness 
   }
   for (uint32_t i = 0; i < code->instructions.count; i++) {
     const Instruction *instruction = &code->instructions.items[i];
-    if (is_call((Opcode)instruction->op) &&
-        call_destroys_a_live_register(instruction, i, liveness)) {
+    if (is_call(instruction->op) && call_destroys_a_live_register(instruction, i, liveness)) {
       return verdict_malformed("a register is read after a call has destroyed it");
     }
   }

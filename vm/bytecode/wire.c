@@ -41,7 +41,7 @@ bool mt_envelope_matches(const FileKind *kind, Text file) {
 
 size_t mt_envelope_start(const FileKind *kind, Buffer *out) {
   size_t start = out->size;
-  char envelope[ENVELOPE_SIZE] = {0};
+  char envelope[ENVELOPE_SIZE] = {};
   set_word_at(envelope + MAGIC_SIZE, kind->version);
   memcpy(envelope, kind->magic, MAGIC_SIZE);
   buffer_add(out, envelope, sizeof envelope);
@@ -70,7 +70,7 @@ static const char *envelope_problem(const FileKind *kind, Text file) {
   if (mt_checksum(contents) != word_at(file.bytes + ENVELOPE_CHECKSUM_AT)) {
     return "it is damaged: its checksum is wrong";
   }
-  return NULL;
+  return nullptr;
 }
 
 Reader mt_envelope_open(const FileKind *kind, Text file) {

@@ -10,7 +10,7 @@ typedef struct {
   const char *problem;
 } Verdict;
 
-#define VERDICT_OK ((Verdict){MT_OK, NULL})
+#define VERDICT_OK ((Verdict){MT_OK, nullptr})
 #define VERDICT_NO_MEMORY ((Verdict){MT_ERROR_MEMORY, "out of memory"})
 
 static inline Verdict verdict_malformed(const char *problem) {

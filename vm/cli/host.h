@@ -18,7 +18,7 @@ typedef struct {
   mt_vm *vm;
   Stage *stage;
   Recording record, replay;
-  TraceFile *trace; // Each is NULL unless it was asked for.
+  TraceFile *trace; // Each is null unless it was asked for.
   Profile *profile;
 } Host;
 

@@ -37,8 +37,8 @@ static bool make_vm(Host *host) {
 static void free_vm(Host *host) {
   if (host->vm) mt_free(host->vm);
   stage_free(host->stage);
-  host->vm = NULL;
-  host->stage = NULL;
+  host->vm = nullptr;
+  host->stage = nullptr;
 }
 
 static bool load_bytecode(Host *host, const void *bytes, size_t size) {
@@ -72,7 +72,7 @@ static bool load(Host *host) {
 }
 
 bool restart_program(Host *host) {
-  system_stop_on_interrupt(NULL);
+  system_stop_on_interrupt(nullptr);
   free_vm(host);
   bool started = start_program(host);
   need(host->vm);
@@ -134,7 +134,7 @@ static bool run(Host *host) {
   bool ran = host->options.repl ? repl_run(host) : run_frames(host) && show_was_possible(host);
   observe_tasks(host, !ran);
   bool saved = !host->options.save || save_game(host);
-  system_stop_on_interrupt(NULL);
+  system_stop_on_interrupt(nullptr);
 
   report_repeats(&host->failures);
   if (host->options.stats) report_stats(host->vm, system_clock() - start);

@@ -30,10 +30,10 @@ void observe_tasks(const Host *host, bool has_failed) {
 }
 
 bool observe_finish(Host *host) {
-  mt_trace(host->vm, NULL, NULL);
+  mt_trace(host->vm, nullptr, nullptr);
   bool traced = !host->trace || trace_close(host->trace);
   bool profiled = !host->profile || profile_finish(host->profile, host->options.folded_stacks);
-  host->trace = NULL;
-  host->profile = NULL;
+  host->trace = nullptr;
+  host->profile = nullptr;
   return traced && profiled;
 }

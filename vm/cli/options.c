@@ -81,31 +81,31 @@ enum {
 };
 
 static const struct option long_options[] = {
-    {"fast", no_argument, NULL, FAST},
-    {"frames", required_argument, NULL, FRAMES},
-    {"save", required_argument, NULL, SAVE},
-    {"patch", required_argument, NULL, PATCH},
-    {"watch", no_argument, NULL, WATCH},
-    {"repl", no_argument, NULL, REPL},
-    {"fps", required_argument, NULL, FPS},
-    {"seed", required_argument, NULL, SEED},
-    {"budget", required_argument, NULL, BUDGET},
-    {"memory", required_argument, NULL, MEMORY},
-    {"stats", no_argument, NULL, STATS},
-    {"tasks", no_argument, NULL, TASKS},
-    {"trace", required_argument, NULL, TRACE},
-    {"profile", optional_argument, NULL, PROFILE},
-    {"png", required_argument, NULL, PNG},
-    {"gif", required_argument, NULL, GIF},
-    {"from", required_argument, NULL, FROM},
-    {"width", required_argument, NULL, WIDTH},
-    {"record", required_argument, NULL, RECORD},
-    {"replay", required_argument, NULL, REPLAY},
-    {"unfused", no_argument, NULL, UNFUSED},
-    {"stress-gc", no_argument, NULL, STRESS_GC},
-    {"help", no_argument, NULL, HELP},
-    {"version", no_argument, NULL, VERSION},
-    {0},
+    {"fast", no_argument, nullptr, FAST},
+    {"frames", required_argument, nullptr, FRAMES},
+    {"save", required_argument, nullptr, SAVE},
+    {"patch", required_argument, nullptr, PATCH},
+    {"watch", no_argument, nullptr, WATCH},
+    {"repl", no_argument, nullptr, REPL},
+    {"fps", required_argument, nullptr, FPS},
+    {"seed", required_argument, nullptr, SEED},
+    {"budget", required_argument, nullptr, BUDGET},
+    {"memory", required_argument, nullptr, MEMORY},
+    {"stats", no_argument, nullptr, STATS},
+    {"tasks", no_argument, nullptr, TASKS},
+    {"trace", required_argument, nullptr, TRACE},
+    {"profile", optional_argument, nullptr, PROFILE},
+    {"png", required_argument, nullptr, PNG},
+    {"gif", required_argument, nullptr, GIF},
+    {"from", required_argument, nullptr, FROM},
+    {"width", required_argument, nullptr, WIDTH},
+    {"record", required_argument, nullptr, RECORD},
+    {"replay", required_argument, nullptr, REPLAY},
+    {"unfused", no_argument, nullptr, UNFUSED},
+    {"stress-gc", no_argument, nullptr, STRESS_GC},
+    {"help", no_argument, nullptr, HELP},
+    {"version", no_argument, nullptr, VERSION},
+    {},
 };
 
 static uint64_t read_count(const char *option, const char *text) {
@@ -132,7 +132,7 @@ static size_t read_size(const char *text) {
   static const char prefixes[] = "KMGT";
   char *end;
   double size = strtod(text, &end);
-  const char *prefix = *end ? strchr(prefixes, toupper((unsigned char)*end)) : NULL;
+  const char *prefix = *end ? strchr(prefixes, toupper((unsigned char)*end)) : nullptr;
   if (prefix) {
     size = ldexp(size, 10 * (int)(prefix - prefixes + 1));
     end += tolower((unsigned char)end[1]) == 'i' ? 2 : 1;
@@ -159,8 +159,8 @@ static int read_width(const char *text) {
 }
 
 static void check_stage_options(Options *options) {
-  const char *picture = options->png ? "--png" : options->gif ? "--gif" : NULL;
-  const char *keys = options->record ? "--record" : options->replay ? "--replay" : NULL;
+  const char *picture = options->png ? "--png" : options->gif ? "--gif" : nullptr;
+  const char *keys = options->record ? "--record" : options->replay ? "--replay" : nullptr;
   options->for_stage = picture ? picture : keys;
   if (picture && !pictures_are_built_in) {
     refuse_usage("%s needs stb and giflib, and this mtvm was built without them", picture);
@@ -185,7 +185,7 @@ static void check_repl_options(const Options *options) {
 Options read_options(int argc, char **argv) {
   Options options = {.config = mt_default_config(), .frames = MT_FOREVER};
   // The '+' ends the options at FILE.
-  for (int option; (option = getopt_long(argc, argv, "+:h", long_options, NULL)) != -1;) {
+  for (int option; (option = getopt_long(argc, argv, "+:h", long_options, nullptr)) != -1;) {
     const char *value = optarg ? optarg : "";
     switch (option) {
     case FAST: options.fast = true; break;

@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
   uint64_t number;
   double seconds;
-  const Hotspot *hottest; // or NULL
+  const Hotspot *hottest; // or null
 } TimedFrame;
 
 struct Profile {
@@ -94,7 +94,7 @@ static Hotspot *find_hotspot(Profile *profile, const mt_place *call) {
       return spot;
     }
   }
-  Text label = {0};
+  Text label = {};
   char line[16] = "";
   if (own_line) snprintf(line, sizeof line, ":%d", own_line);
   append(&label, "");
@@ -152,7 +152,7 @@ static void count_innermost(Profile *profile, Hotspot *spot) {
 void profile_sample(Profile *profile, mt_vm *vm, unsigned requests) {
   if (!profile->is_in_frame) return; // A late request has reached a call between frames.
   // To walk a deep stack takes long, and that is not the script's time.
-  system_sample(NULL);
+  system_sample(nullptr);
   double start = system_processor_clock();
   profile->samples += requests;
   profile->weight = requests;
@@ -161,7 +161,7 @@ void profile_sample(Profile *profile, mt_vm *vm, unsigned requests) {
   if (profile->depth == 0) count_call(profile, &(mt_place){"(starting tasks)", "", 0});
   count_innermost(profile, profile->stack[0]);
 
-  Text stack = {0};
+  Text stack = {};
   for (size_t i = profile->depth; i-- > 0;) {
     append(&stack, profile->stack[i]->entry.key);
     if (i > 0) append(&stack, ";");
@@ -184,13 +184,13 @@ Profile *profile_start(const Script *script) {
 void profile_frame(Profile *profile, mt_vm *vm) {
   profile->steps++;
   profile->is_in_frame = true;
-  profile->frame = (TimedFrame){0};
+  profile->frame = (TimedFrame){};
   profile->frame_start = system_processor_clock();
   system_sample(vm);
 }
 
 void profile_frame_over(Profile *profile, mt_vm *vm) {
-  system_sample(NULL);
+  system_sample(nullptr);
   profile->is_in_frame = false;
   TimedFrame frame = profile->frame;
   frame.seconds = system_processor_clock() - profile->frame_start;
@@ -258,7 +258,7 @@ static void report_frames(const Profile *profile) {
 }
 
 static bool write_folded_stacks(const Profile *profile, const char *path) {
-  Text text = {0};
+  Text text = {};
   append(&text, "");
   for (const Entry *entry = profile->stacks.first; entry; entry = entry->next) {
     char count[24];

@@ -14,7 +14,7 @@ void profile_frame_over(Profile *profile, mt_vm *vm);
 
 void profile_sample(Profile *profile, mt_vm *vm, unsigned requests);
 
-// Prints the report, writes folded stacks unless the path is NULL, and frees the profile.
+// Prints the report, writes folded stacks unless the path is null, and frees the profile.
 // Complains and gives false if they cannot be written.
 bool profile_finish(Profile *profile, const char *path);
 

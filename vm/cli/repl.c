@@ -53,7 +53,7 @@ static void step_frames(Repl *repl, uint64_t count) {
   Host *host = repl->host;
   mt_result result = MT_OK;
   for (; count > 0 && result == MT_OK; count--) {
-    if (!repl->frame_has_begun && !stage_begin_frame(host->stage, 0)) need(NULL);
+    if (!repl->frame_has_begun && !stage_begin_frame(host->stage, 0)) need(nullptr);
     result = observe_step(host);
     repl->frame_has_begun = result != MT_OK;
   }
@@ -156,7 +156,7 @@ static void evaluate(Repl *repl) {
 // ---- The loop ----
 
 static void take_line(Repl *repl) {
-  const char *prompt = !repl->is_terminal ? NULL : repl->typed.size > 0 ? "... " : "mt> ";
+  const char *prompt = !repl->is_terminal ? nullptr : repl->typed.size > 0 ? "... " : "mt> ";
   bool has_line = read_line(repl->editor, prompt, &repl->typed);
   if (!has_line && repl->is_terminal) say(STYLE_PLAIN, "\n");
   bool was_interrupted = take_interrupt(repl);

@@ -39,47 +39,44 @@ static bool read_plain_line(const char *prompt, Typed *typed) {
 enum { LINES_REMEMBERED = 1000 };
 
 struct LineEditor {
-#define DECLARE(name) __typeof__(name) *(name);
+#define DECLARE(name) typeof(name) *(name);
   EACH_LIBEDIT_FUNCTION(DECLARE)
 #undef DECLARE
   EditLine *line;
   History *lines;
-  char *history_path; // or NULL
+  char *history_path; // or null
 };
 
 // libedit asks for it with a callback that has no user pointer.
 static const char *current_prompt;
 
-static const char *give_prompt(EditLine *line) {
-  (void)line;
-  return current_prompt;
-}
+static const char *give_prompt(EditLine *) { return current_prompt; }
 
 static bool load_libedit(LineEditor *editor) {
   // Debian's name for it, the authors', and Apple's.
   static const char *const names[] = {"libedit.so.2", "libedit.so.0", "libedit.3.dylib"};
-  void *library = NULL;
+  void *library = nullptr;
   for (size_t i = 0; !library && i < sizeof names / sizeof *names; i++) {
     library = dlopen(names[i], RTLD_NOW);
   }
   bool is_whole = library;
 #define LOAD(name) \
-  is_whole = is_whole && (editor->name = (__typeof__(editor->name))dlsym(library, #name));
+  is_whole = is_whole && (editor->name = (typeof(editor->name))dlsym(library, #name));
   EACH_LIBEDIT_FUNCTION(LOAD)
 #undef LOAD
   return is_whole;
 }
 
-static char *new_history_path(void) {
+static char *new_history_path() {
   const char *chosen = getenv("MTVM_HISTORY"), *home = getenv("HOME");
-  if (chosen) return *chosen ? new_text("%s", chosen) : NULL;
-  return home ? new_text("%s/.mtvm_history", home) : NULL;
+  if (chosen) return *chosen ? new_text("%s", chosen) : nullptr;
+  return home ? new_text("%s/.mtvm_history", home) : nullptr;
 }
 
-LineEditor *line_editor_open(void) {
-  LineEditor editor = {0};
+LineEditor *line_editor_open() {
+  LineEditor editor = {};
   if (!system_is_terminal(stdin) || !system_is_terminal(stdout) || !load_libedit(&editor)) {
-    return NULL;
+    return nullptr;
   }
   // Source is UTF-8, whatever the user's locale.
   if (!setlocale(LC_CTYPE, "C.UTF-8")) setlocale(LC_CTYPE, "");
@@ -95,10 +92,10 @@ LineEditor *line_editor_open(void) {
   editor.el_set(editor.line, EL_SIGNAL, 1);
   editor.el_set(editor.line, EL_PROMPT, give_prompt);
   editor.el_set(editor.line, EL_HIST, editor.history, editor.lines);
-  editor.el_set(editor.line, EL_BIND, "^I", "ed-insert", NULL);
-  editor.el_set(editor.line, EL_BIND, "^R", "em-inc-search-prev", NULL);
-  editor.el_set(editor.line, EL_BIND, "\\e[3~", "ed-delete-next-char", NULL);
-  editor.el_source(editor.line, NULL);
+  editor.el_set(editor.line, EL_BIND, "^I", "ed-insert", nullptr);
+  editor.el_set(editor.line, EL_BIND, "^R", "em-inc-search-prev", nullptr);
+  editor.el_set(editor.line, EL_BIND, "\\e[3~", "ed-delete-next-char", nullptr);
+  editor.el_source(editor.line, nullptr);
   return memcpy(need(malloc(sizeof editor)), &editor, sizeof editor);
 }
 
@@ -129,11 +126,10 @@ bool read_line(LineEditor *editor, const char *prompt, Typed *typed) {
 
 #else
 
-LineEditor *line_editor_open(void) { return NULL; }
-void line_editor_close(LineEditor *editor) { (void)editor; }
+LineEditor *line_editor_open() { return nullptr; }
+void line_editor_close(LineEditor *) {}
 
-bool read_line(LineEditor *editor, const char *prompt, Typed *typed) {
-  (void)editor;
+bool read_line(LineEditor *, const char *prompt, Typed *typed) {
   return read_plain_line(prompt, typed);
 }
 

@@ -3,7 +3,6 @@
 #ifndef MT_CLI_REPL_LINES_H
 #define MT_CLI_REPL_LINES_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 // Text that grows. Empty when all zero; the owner frees `bytes`.
@@ -14,11 +13,11 @@ typedef struct {
 
 typedef struct LineEditor LineEditor;
 
-// Gives NULL if lines are to be read plainly.
-LineEditor *line_editor_open(void);
+// Gives null if lines are to be read plainly.
+LineEditor *line_editor_open();
 void line_editor_close(LineEditor *editor);
 
-// Appends a line, with its end. The prompt may be NULL if the editor is. Gives false at the end of
+// Appends a line, with its end. The prompt may be null if the editor is. Gives false at the end of
 // the input, or if interrupted.
 bool read_line(LineEditor *editor, const char *prompt, Typed *typed);
 

@@ -83,7 +83,7 @@ static bool starts_with(const char *text, const char *start) {
 
 // Says which option raises the limit, if the library's message is about one.
 static void report_remedy(const char *message) {
-  const char *remedy = NULL;
+  const char *remedy = nullptr;
   if (starts_with(message, "the frame's budget")) {
     remedy = "raise the limit with --budget N (0 for none)";
   } else if (starts_with(message, "out of memory")) {

@@ -40,7 +40,7 @@ static bool spares_the_program(const Host *host) {
 static bool is_folder(const char *path, size_t size) {
   char *folder = size > 0 ? new_text("%.*s/", (int)size, path) : new_text(".");
   char *real = system_real_path(folder);
-  bool found = real != NULL;
+  bool found = real != nullptr;
   free(real);
   free(folder);
   return found;
@@ -75,7 +75,7 @@ bool can_write_outputs(const Host *host) {
 }
 
 static mt_result take_snapshot(const Host *host, mt_bytes *snapshot) {
-  mt_save_options options = {0};
+  mt_save_options options = {};
   void *stage = need(stage_save(host->stage, &options.extra_size));
   options.extra = stage;
   mt_result result = mt_save(host->vm, &options, snapshot);

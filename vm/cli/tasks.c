@@ -156,7 +156,7 @@ static void say_group(const Tree *tree, const Group *group) {
 static const Group *group_after(const Group *group) {
   if (group->first_child) return group->first_child;
   while (group && !group->next) group = group->parent;
-  return group ? group->next : NULL;
+  return group ? group->next : nullptr;
 }
 
 void report_task_tree(const Script *script, mt_vm *vm) {

@@ -87,7 +87,7 @@ static void on_event(void *user, const mt_event *event) {
   case MT_EVENT_FAILED: put_end(trace, event, "failed"); break;
   case MT_EVENT_COLLECT: start_event(trace, 'B', "collector", "collect"); break;
   case MT_EVENT_TURN_OVER:
-  case MT_EVENT_COLLECT_OVER: start_event(trace, 'E', NULL, NULL); break;
+  case MT_EVENT_COLLECT_OVER: start_event(trace, 'E', nullptr, nullptr); break;
   }
   end_event(trace);
 }
@@ -97,12 +97,12 @@ TraceFile *trace_open(const char *path, const Script *script) {
   const char *ending = strrchr(path, '.');
   if (ending && strcmp(ending, ".mt") == 0) {
     complain("--trace takes the file to write, and %s is named like a script", path);
-    return NULL;
+    return nullptr;
   }
   FILE *file = fopen(path, "wb");
   if (!file) {
     complain("cannot write %s: %s", path, strerror(errno));
-    return NULL;
+    return nullptr;
   }
   TraceFile *trace = need(malloc(sizeof *trace));
   *trace = (TraceFile){.file = file, .path = path, .script = script, .start = system_clock()};
@@ -114,7 +114,7 @@ TraceFile *trace_open(const char *path, const Script *script) {
 
 void trace_frame(TraceFile *trace, mt_vm *vm) {
   // A restart brings a new VM, so the tracer is given for each frame.
-  mt_trace(vm, trace->has_failed ? NULL : on_event, trace);
+  mt_trace(vm, trace->has_failed ? nullptr : on_event, trace);
   if (trace->has_failed) return;
   start_event(trace, 'B', "frame", "frame");
   end_event(trace);
@@ -122,7 +122,7 @@ void trace_frame(TraceFile *trace, mt_vm *vm) {
 
 void trace_frame_over(TraceFile *trace, mt_vm *vm) {
   if (trace->has_failed) return;
-  start_event(trace, 'E', NULL, NULL);
+  start_event(trace, 'E', nullptr, nullptr);
   fprintf(trace->file, "\"frame\":%" PRId64 ",\"tasks\":%zu", (int64_t)mt_get_stats(vm).frames - 1,
           mt_task_count(vm));
   end_event(trace);

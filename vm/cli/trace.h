@@ -6,7 +6,7 @@
 
 typedef struct TraceFile TraceFile;
 
-// Complains and gives NULL if it cannot.
+// Complains and gives null if it cannot.
 TraceFile *trace_open(const char *path, const Script *script);
 
 // These go around each step.

@@ -33,7 +33,7 @@ void watch_script(Watch *watch, const Script *script, const char *path) {
     watch_file(watch, file == script->main ? path : file->path, file->contents);
   }
   for (const Entry *entry = script->missed.first; entry; entry = entry->next) {
-    watch_file(watch, entry->key, (Contents){0});
+    watch_file(watch, entry->key, (Contents){});
   }
 }
 
@@ -87,5 +87,5 @@ void watch_free(Watch *watch) {
     free(((WatchedFile *)entry)->contents.bytes);
   }
   table_free(&watch->files);
-  *watch = (Watch){0};
+  *watch = (Watch){};
 }

@@ -403,9 +403,9 @@ typedef struct mt_field {
 
 /* A member of the wrong size for `type`, such as a `float` for MT_DOUBLE, does not compile. */
 #define MT_FIELD(Struct, member, type) \
-  { #member, type, MT_CHECKED_OFFSET(Struct, member, type), false }
+  {#member, type, MT_CHECKED_OFFSET(Struct, member, type), false}
 #define MT_READ_ONLY_FIELD(Struct, member, type) \
-  { #member, type, MT_CHECKED_OFFSET(Struct, member, type), true }
+  {#member, type, MT_CHECKED_OFFSET(Struct, member, type), true}
 
 #define MT_FIELD_SIZE(type) ((type) == MT_DOUBLE ? 8U : (type) == MT_BOOL ? 1U : 4U)
 #define MT_CHECKED_OFFSET(Struct, member, type) \

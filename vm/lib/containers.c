@@ -73,7 +73,7 @@ BUILTIN(slice) {
   uint32_t to = count > 2 ? LARGER(from, clamp_bound(as_number(args[2]), length)) : length;
   if (is_string(args[0])) return mt_string_slice(vm, as_string(args[0]), from, to);
   charge_items(vm, to - from);
-  return mt_array_of(&vm->heap, to > from ? as_array(args[0])->items + from : NULL, to - from);
+  return mt_array_of(&vm->heap, to > from ? as_array(args[0])->items + from : nullptr, to - from);
 }
 
 BUILTIN(array) {

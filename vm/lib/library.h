@@ -4,17 +4,11 @@
 
 #include "runtime/vm.h"
 
-#ifdef __GNUC__
-#define MAYBE_UNUSED __attribute__((unused))
-#else
-#define MAYBE_UNUSED
-#endif
-
 // A built-in gives its result or an interruption. If that is NO_MEMORY it must have changed
 // nothing, for it will be called again.
-#define BUILTIN(name)                                                             \
-  Value mt_builtin_##name(MAYBE_UNUSED mt_vm *vm, MAYBE_UNUSED const Value *args, \
-                          MAYBE_UNUSED int count)
+#define BUILTIN(name)                                                                     \
+  Value mt_builtin_##name([[maybe_unused]] mt_vm *vm, [[maybe_unused]] const Value *args, \
+                          [[maybe_unused]] int count)
 
 #define X(name, fewest, most, parameters) BUILTIN(name);
 BUILTINS(X)

@@ -67,7 +67,7 @@ static Text member_name(const mt_vm *vm, uint32_t id) {
 static bool has_method(mt_vm *vm, const Global *method) {
   if (LIKELY(method->is_current)) return true;
   const Task *task = vm->scheduler.running;
-  const Program *program = task ? function_at(task->pc)->program : NULL;
+  const Program *program = task ? function_at(task->pc)->program : nullptr;
   for (uint32_t i = 0; program && i < program->image.globals.count; i++) {
     if (program->globals[i] == method) return true;
     charge(&vm->budget, 1);
@@ -76,8 +76,8 @@ static bool has_method(mt_vm *vm, const Global *method) {
 }
 
 static inline const Member *member_of(mt_vm *vm, Value object, uint32_t id) {
-  const Member *member = is_instance(object) ? find_member(struct_of(vm, object), id) : NULL;
-  return member && member->method && !has_method(vm, member->method) ? NULL : member;
+  const Member *member = is_instance(object) ? find_member(struct_of(vm, object), id) : nullptr;
+  return member && member->method && !has_method(vm, member->method) ? nullptr : member;
 }
 
 static Value no_such_member(mt_vm *vm, Value object, uint32_t id, const char *kind) {
@@ -91,7 +91,7 @@ static Value no_such_member(mt_vm *vm, Value object, uint32_t id, const char *ki
   return mt_fail(vm, "%v has no %s `%t`: it is not a struct", object, kind, name);
 }
 
-// Gives NULL after failing.
+// Gives null after failing.
 static const Member *find_field(mt_vm *vm, Value object, uint32_t id) {
   const Member *member = member_of(vm, object, id);
   if (UNLIKELY(!member)) {
@@ -103,7 +103,7 @@ static const Member *find_field(mt_vm *vm, Value object, uint32_t id) {
   } else {
     return member;
   }
-  return NULL;
+  return nullptr;
 }
 
 static void cache_field(mt_vm *vm, Value object, const Member *member, Slot *slot) {

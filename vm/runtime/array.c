@@ -4,9 +4,9 @@ enum { FIRST_ARRAY_CAPACITY = 4 };
 
 #define MAX_ARRAY_CAPACITY SMALLER((size_t)INT32_MAX, SIZE_MAX / 2 / sizeof(Value))
 
-// The block that holds the items, or NULL while they are inside the array.
+// The block that holds the items, or null while they are inside the array.
 static Value *item_block(const Array *array) {
-  return has_items_inside(array) || !array->items ? NULL : array->items - array->front;
+  return has_items_inside(array) || !array->items ? nullptr : array->items - array->front;
 }
 
 static size_t item_block_size(const Array *array) {
@@ -20,11 +20,11 @@ void mt_array_release(Heap *heap, Array *array) {
 ALWAYS_INLINE Array *new_array(Heap *heap, size_t capacity) {
   uint32_t inside = capacity <= MOST_ITEMS_INSIDE ? (uint32_t)capacity : 0;
   Array *array = new_object(heap, sizeof(Array) + inside * sizeof(Value), OBJECT_ARRAY, inside, 0);
-  if (!array) return NULL;
-  array->items = inside ? (Value *)(array + 1) : NULL;
+  if (!array) return nullptr;
+  array->items = inside ? (Value *)(array + 1) : nullptr;
   array->capacity = inside;
   array->front = 0;
-  return array_reserve(heap, array, capacity) ? array : NULL;
+  return array_reserve(heap, array, capacity) ? array : nullptr;
 }
 
 Array *mt_array_new(Heap *heap, size_t capacity) { return new_array(heap, capacity); }

@@ -10,7 +10,7 @@ enum { MOST_ITEMS_INSIDE = 8 };
 static inline uint32_t array_length(const Array *array) { return array->header.count; }
 static inline bool has_items_inside(const Array *array) { return array->header.shape > 0; }
 
-// An empty array with room for `capacity` items, or NULL.
+// An empty array with room for `capacity` items, or null.
 Array *mt_array_new(Heap *heap, size_t capacity);
 
 // A new array of these items, or NO_MEMORY.

@@ -2,7 +2,7 @@
 
 enum { LEAST_ALLOWANCE = 1000 };
 
-#define UNLIMITED_BUDGET (INT64_MAX / 2)
+static constexpr int64_t UNLIMITED_BUDGET = INT64_MAX / 2;
 
 bool mt_budget_refuel(Budget *budget) {
   int64_t left = budget->fuel + budget->reserve;

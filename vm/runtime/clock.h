@@ -5,13 +5,13 @@
 #include "runtime/value.h"
 
 // A nominal frame. It divides by every number up to 16, and by 1,000.
-#define TICKS_PER_FRAME INT64_C(72072000)
-#define FORGIVEN_FRAMES 1e-6
-#define FORGIVEN_TICKS INT64_C(72)
+constexpr int64_t TICKS_PER_FRAME = 72'072'000;
+constexpr double FORGIVEN_FRAMES = 1e-6;
+constexpr int64_t FORGIVEN_TICKS = 72;
 
 // The clock stops here, after 33 years at 60 frames a second. A longer sleep never ends.
-#define LAST_FRAME INT64_C(63000000000)
-#define LAST_TICK (LAST_FRAME * TICKS_PER_FRAME)
+constexpr int64_t LAST_FRAME = 63'000'000'000;
+constexpr int64_t LAST_TICK = LAST_FRAME * TICKS_PER_FRAME;
 
 typedef struct {
   int64_t frame; // -1 before the first

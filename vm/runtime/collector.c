@@ -126,13 +126,13 @@ static void mark_slice(Heap *heap) {
     if (is_object(item)) PREFETCH(as_object(item));
   }
   shade_items(heap, heap->sliced, heap->sliced_left, to);
-  if (heap->sliced_left == 0) heap->sliced = NULL;
+  if (heap->sliced_left == 0) heap->sliced = nullptr;
 }
 
 // Gives the work that is left over when nothing is gray, or else none.
 static int64_t mark_gray(Heap *heap, int64_t work) {
   while (work > 0 && (heap->gray.count > 0 || heap->sliced)) {
-    Object *top = heap->gray.count > 0 ? heap->gray.items[heap->gray.count - 1] : NULL;
+    Object *top = heap->gray.count > 0 ? heap->gray.items[heap->gray.count - 1] : nullptr;
     if (top && item_count(top) <= SLICE_LENGTH) {
       heap->gray.count--;
       work -= (int64_t)(WORK_PER_OBJECT + shade_references(heap, top) * sizeof(Value));
@@ -329,13 +329,13 @@ static void sweep(Heap *heap, int64_t work) {
 // Stops at the end of the cycle.
 static void advance_cycle(mt_vm *vm, int64_t work) {
   Heap *heap = &vm->heap;
-  TRACE(vm, MT_EVENT_COLLECT, NULL);
+  TRACE(vm, MT_EVENT_COLLECT, nullptr);
   // The gray stack may use what the VM keeps back from scripts.
   vm->memory.limit += vm->headroom;
   if (heap->phase == COLLECTOR_MARKING) work = mark(vm, work);
   vm->memory.limit -= vm->headroom;
   if (heap->phase == COLLECTOR_SWEEPING) sweep(heap, work);
-  TRACE(vm, MT_EVENT_COLLECT_OVER, NULL);
+  TRACE(vm, MT_EVENT_COLLECT_OVER, nullptr);
 }
 
 // Steps of many sizes leave the script running in every part of a cycle.

@@ -34,7 +34,7 @@ Handle *mt_ending_living_ancestor(mt_vm *vm, const Task *task) {
 // The caller ends its descendants, before any task runs.
 ALWAYS_INLINE void mark_ended(mt_vm *vm, Task *task, Status status, Value result) {
   task_change(task, TASK_BLOCKED | TASK_FROZEN, TASK_ENDED);
-  task->status = (uint8_t)status;
+  task->status = status;
   TRACE(vm, (mt_event_kind)(MT_EVENT_DONE + status - STATUS_DONE), task);
   if (LIKELY(!task_is(task, TASK_HOSTED))) leave_parent(&vm->scheduler, task);
   if (task_handle(task)) announce_end(vm, task->kin, status, result);
@@ -88,7 +88,7 @@ static Link **below_nest_of(mt_vm *vm, const Task *task) {
 }
 
 static void push_youngest_on_top(mt_vm *vm, Link **tasks) {
-  Link *bottom = NULL;
+  Link *bottom = nullptr;
   while (*tasks) {
     Task *task = age_heap_take(tasks);
     if (!task_is(task, TASK_PINNED)) {
@@ -100,7 +100,7 @@ static void push_youngest_on_top(mt_vm *vm, Link **tasks) {
     Link **place = below_nest_of(vm, task);
     while (bottom) {
       Link *above =
-          bottom->back == &vm->scheduler.urgent ? NULL : OWNER_OF(bottom->back, Link, next);
+          bottom->back == &vm->scheduler.urgent ? nullptr : OWNER_OF(bottom->back, Link, next);
       link_remove(bottom);
       link_push(place, bottom);
       bottom = above;
@@ -112,7 +112,7 @@ bool mt_ending_cancel(mt_vm *vm, Handle *handle) {
   if (!handle_is_alive(handle)) return false;
   Scheduler *scheduler = &vm->scheduler;
   Task *top = handle->task;
-  Link *unwinding = NULL;
+  Link *unwinding = nullptr;
   if (handle->children) strike_descendants(vm, top, &unwinding);
   if (top != scheduler->root) strike(vm, top, STATUS_CANCELLED, &unwinding);
   if (!unwinding) return false;
@@ -122,7 +122,7 @@ bool mt_ending_cancel(mt_vm *vm, Handle *handle) {
 }
 
 void mt_ending_fail(mt_vm *vm, Task *task) {
-  Link *unwinding = NULL;
+  Link *unwinding = nullptr;
   if (!task_is(task, TASK_ENDED)) {
     strike_descendants(vm, task, &unwinding);
     strike(vm, task, STATUS_FAILED, &unwinding);
@@ -161,7 +161,7 @@ static bool give_first_turns(mt_vm *vm, Task *task) {
 // True if the task has had to go on the urgent stack, to run its instruction again.
 static bool end_by_returning(mt_vm *vm, Task *task, Value result) {
   if (task_is(task, TASK_ENDED)) return false;
-  Link *unwinding = NULL;
+  Link *unwinding = nullptr;
   if (task_children(task) && give_first_turns(vm, task)) return true;
   // It ends before its descendants, so it is the one that wins a race against them.
   mark_ended(vm, task, STATUS_DONE, result);

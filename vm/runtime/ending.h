@@ -56,7 +56,7 @@ ALWAYS_INLINE bool finish_quickly(mt_vm *vm, Task *task, Value result) {
   Handle *handle = task_handle(task);
   leave_parent(&vm->scheduler, task);
   if (handle) {
-    handle->task = NULL;
+    handle->task = nullptr;
     announce_end(vm, handle, STATUS_DONE, result);
   }
   free_record(&vm->scheduler, &vm->heap, task);

@@ -107,7 +107,7 @@ bool mt_frame_is_shown(const Slot *pc, const Function *callee) {
 }
 
 static void list_calls(mt_vm *vm, Task *task, mt_error *error, mt_place *calls) {
-  const Function *callee = NULL;
+  const Function *callee = nullptr;
   for (Frame frame = innermost_frame(task); frame.base > stack_bottom(task);
        leave_frame(task, &frame)) {
     if (mt_frame_is_shown(frame.pc, callee)) {

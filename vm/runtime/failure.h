@@ -30,7 +30,7 @@ const char *mt_article_for(Text noun);
 
 mt_place mt_place_of(const Slot *slot);
 
-// Whether reports show this frame. `callee` is the function that it has called, or NULL.
+// Whether reports show this frame. `callee` is the function that it has called, or null.
 bool mt_frame_is_shown(const Slot *pc, const Function *callee);
 
 #endif

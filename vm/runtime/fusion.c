@@ -75,7 +75,7 @@ static ChainStep step_of(Opcode op, bool number_is_left) {
 static bool is_test(ChainStep step) { return step >= STEP_LESS; }
 
 static const Source *step_operands(const Instruction *instruction) {
-  return instruction->operands + (is_test(step_of((Opcode)instruction->op, true)) ? 0 : 1);
+  return instruction->operands + (is_test(step_of(instruction->op, true)) ? 0 : 1);
 }
 
 // Takes the next step of the number that is in the register `number`.
@@ -86,7 +86,7 @@ static Step take_step(Run *run, Source number) {
   const Source *operands = step_operands(upcoming(run));
   bool is_left = operands[0] == number;
   Source other = operands[is_left];
-  Step step = {step_of((Opcode)upcoming(run)->op, is_left), WITH_M};
+  Step step = {step_of(upcoming(run)->op, is_left), WITH_M};
   if (step.step == STEP_NONE || operands[!is_left] != number) return none;
   if ((has_field || has_load) && (other != last_result(run) || other == number)) return none;
 
@@ -161,7 +161,7 @@ typedef struct {
 } Match;
 
 static Match finish_chain(const Run *run, ChainStart start, Step first, Step last) {
-  if (last.step == STEP_NONE) return (Match){0};
+  if (last.step == STEP_NONE) return (Match){};
   int from = is_test(last.step) ? TO_JUMP : TO_FIELD;
   int to = is_test(last.step) ? TO_JUMP : TO_REGISTER;
   for (int end = from; end >= to; end--) {
@@ -170,7 +170,7 @@ static Match finish_chain(const Run *run, ChainStart start, Step first, Step las
     bool stores = end == TO_GLOBAL || end == TO_FIELD;
     if (routine) return (Match){routine, run->next + stores - run->start};
   }
-  return (Match){0};
+  return (Match){};
 }
 
 // Finds the chains of one step and of two that start the run.
@@ -267,7 +267,7 @@ static int pair_routine(int first, int second) {
 // Going backward, chooses for each slot whatever leaves the fewest dispatches from there on.
 void mt_fuse(mt_vm *vm, Function *function, Code *code) {
   enum { WINDOW = 8 };
-  uint32_t dispatches[WINDOW] = {0}; // from each of the next few positions, modulo WINDOW
+  uint32_t dispatches[WINDOW] = {}; // from each of the next few positions, modulo WINDOW
   bool is_copy_next[ROUTINE_COUNT] = {false};
   int following = ROUTINE_COUNT;
   for (uint32_t i = function->length; i-- > 0;) {
@@ -278,11 +278,11 @@ void mt_fuse(mt_vm *vm, Function *function, Code *code) {
     Match longer[3] = {{pair_routine(best.routine, following), 2}};
     following = best.routine;
 
-    ChainStep step = step_of((Opcode)instruction->op, true);
+    ChainStep step = step_of(instruction->op, true);
     if (step != STEP_NONE) note_chain_operands(slot, instruction);
     if (step == STEP_NONE ? instruction->op == OP_GET_FIELD || instruction->op == OP_MOVE
                           : !is_test(step)) {
-      match_chains((Run){function, code->instructions.items, i, i, .field = NULL}, longer + 1);
+      match_chains((Run){function, code->instructions.items, i, i, .field = nullptr}, longer + 1);
     }
     for (size_t k = 0; k < COUNT_OF(longer); k++) {
       if (longer[k].routine &&

@@ -26,14 +26,14 @@ void mt_heap_note_large(Heap *heap, size_t size) {
 
 static void *resize_large(Heap *heap, void *block, size_t old_size, size_t new_size) {
   void *moved = mt_memory_resize(heap->memory, block, old_size, new_size);
-  if (!moved) return NULL;
+  if (!moved) return nullptr;
   mt_heap_note_large(heap, new_size - old_size);
   return moved;
 }
 
 static void *take_large_object(Heap *heap, size_t size) {
-  LargeObject *large = resize_large(heap, NULL, 0, sizeof(LargeObject) + size);
-  if (!large) return NULL;
+  LargeObject *large = resize_large(heap, nullptr, 0, sizeof(LargeObject) + size);
+  if (!large) return nullptr;
   *large = (LargeObject){heap->large, sizeof(LargeObject) + size};
   heap->large = large;
   return large->object;
@@ -46,10 +46,10 @@ static bool is_to_be_refused(Heap *heap) {
 }
 
 void *mt_heap_take_slowly(Heap *heap, Pool *pool, size_t size) {
-  if (UNLIKELY(heap->refusals > 0) && is_to_be_refused(heap)) return NULL;
+  if (UNLIKELY(heap->refusals > 0) && is_to_be_refused(heap)) return nullptr;
   if (size > LARGEST_BLOCK) {
     return pool == &heap->objects ? take_large_object(heap, size)
-                                  : resize_large(heap, NULL, 0, size);
+                                  : resize_large(heap, nullptr, 0, size);
   }
   // Under stress every allocation comes this way, so that each one gives the collector a turn.
   size_t added = mt_pool_refill(pool, size, heap->stressed);

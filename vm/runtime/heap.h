@@ -9,7 +9,7 @@
 #include "runtime/object.h"
 #include "runtime/pool.h"
 
-typedef enum { COLLECTOR_IDLE, COLLECTOR_MARKING, COLLECTOR_SWEEPING } CollectorPhase;
+typedef enum : uint8_t { COLLECTOR_IDLE, COLLECTOR_MARKING, COLLECTOR_SWEEPING } CollectorPhase;
 
 // Stands before an object that is too large for a pool.
 typedef struct LargeObject {
@@ -21,7 +21,7 @@ typedef struct LargeObject {
 typedef struct {
   // 1 or 2. A cycle starts by switching it, which unmarks everything. New objects are marked.
   uint8_t color;
-  uint8_t phase; // a CollectorPhase
+  CollectorPhase phase;
   bool stressed;
   bool gray_overflowed;
   int64_t debt; // bytes allocated; the collector has work to do while this is positive
@@ -56,14 +56,14 @@ static inline size_t heap_size(const Heap *heap) {
 void *mt_heap_take_slowly(Heap *heap, Pool *pool, size_t size);
 
 static inline void *heap_take(Heap *heap, Pool *pool, size_t size) {
-  void *block = size <= LARGEST_BLOCK ? pool_take(pool, size) : NULL;
+  void *block = size <= LARGEST_BLOCK ? pool_take(pool, size) : nullptr;
   return LIKELY(block) ? block : mt_heap_take_slowly(heap, pool, size);
 }
 
 static inline void *init_object(Heap *heap, void *object, ObjectKind kind, uint32_t shape,
                                 uint32_t count) {
   assert(heap && object);
-  *(Object *)object = (Object){(uint8_t)kind, heap->color, (uint16_t)shape, count};
+  *(Object *)object = (Object){kind, heap->color, (uint16_t)shape, count};
   return object;
 }
 
@@ -71,7 +71,7 @@ static inline void *init_object(Heap *heap, void *object, ObjectKind kind, uint3
 static inline void *new_object(Heap *heap, size_t size, ObjectKind kind, uint32_t shape,
                                uint32_t count) {
   void *object = heap_take(heap, &heap->objects, size);
-  return object ? init_object(heap, object, kind, shape, count) : NULL;
+  return object ? init_object(heap, object, kind, shape, count) : nullptr;
 }
 
 // For an object that nothing refers to any more, unless the collector does.

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct Nest {
   Link floor;
   struct Nest *outer;
-  Task *caller; // the task whose native this is within, or NULL
+  Task *caller; // the task whose native this is within, or null
   Value result;
   bool has_seen_stop;
 } Nest;
@@ -54,7 +54,7 @@ enum { LOAN_INDEX_BITS = 25, LOAN_STAMP_BITS = 22 };
 enum { MOST_LOANS = 1 << LOAN_INDEX_BITS, STAMP_MASK = (1 << LOAN_STAMP_BITS) - 1 };
 
 static inline mt_value held_value(uint64_t kept_bit, uint32_t stamp, uint32_t index) {
-  return (mt_value){tagged_value(TAG_OTHER, NULL).bits | kept_bit |
+  return (mt_value){tagged_value(TAG_OTHER, nullptr).bits | kept_bit |
                     (uint64_t)stamp << LOAN_INDEX_BITS | index};
 }
 

@@ -19,7 +19,7 @@ static void add_to_bucket(mt_vm *vm, HostObject *object) {
 }
 
 HostObject *mt_object_find(const mt_vm *vm, uint32_t shape, uint64_t id) {
-  HostObject *object = vm->host.buckets.count > 0 ? *bucket_of(vm, shape, id) : NULL;
+  HostObject *object = vm->host.buckets.count > 0 ? *bucket_of(vm, shape, id) : nullptr;
   while (object && (object->id != id || object->shape != shape)) object = object->next;
   return object;
 }
@@ -29,7 +29,7 @@ static bool double_buckets(mt_vm *vm) {
   uint32_t count = LARGER(host->buckets.count * 2, 8);
   if (!LIST_RESERVE(&vm->memory, &host->buckets, count)) return false;
   host->buckets.count = count;
-  for (uint32_t i = 0; i < count; i++) host->buckets.items[i] = NULL;
+  for (uint32_t i = 0; i < count; i++) host->buckets.items[i] = nullptr;
   for (uint32_t i = 0; i < array_length(host->objects); i++) {
     HostObject *object = as_host_object(host->objects->items[i]);
     if (object->life == OBJECT_IS_LIVE) add_to_bucket(vm, object);
@@ -39,11 +39,11 @@ static bool double_buckets(mt_vm *vm) {
 
 HostObject *mt_object_new(mt_vm *vm, uint32_t shape, uint64_t id, void *data) {
   Array *objects = vm->host.objects;
-  if (array_length(objects) >= vm->host.buckets.count && !double_buckets(vm)) return NULL;
-  if (!array_reserve(&vm->heap, objects, 1)) return NULL;
+  if (array_length(objects) >= vm->host.buckets.count && !double_buckets(vm)) return nullptr;
+  if (!array_reserve(&vm->heap, objects, 1)) return nullptr;
   HostObject *object =
       new_object(&vm->heap, sizeof *object, OBJECT_HOST, shape, array_length(objects));
-  if (!object) return NULL;
+  if (!object) return nullptr;
   *object = (HostObject){object->header, data, .owner.subject = &object->header, .id = id,
                          .shape = (uint16_t)shape};
   array_add(objects, tagged_value(TAG_INSTANCE, object));
@@ -128,7 +128,7 @@ void mt_object_retire(mt_vm *vm, HostObject *object) {
 }
 
 bool mt_object_cancel_next(mt_vm *vm, HostObject *object) {
-  const MapEntry *entry = object->bound ? mt_map_next(object->bound, object->next_bound) : NULL;
+  const MapEntry *entry = object->bound ? mt_map_next(object->bound, object->next_bound) : nullptr;
   if (!entry) return false;
   object->next_bound = entry->serial + 1;
   mt_ending_cancel(vm, as_handle(entry->key));
@@ -144,8 +144,8 @@ void mt_object_kill(mt_vm *vm, HostObject *object) {
   mt_object_free_copy(vm, object);
   if (object->owner.link.back) link_remove(&object->owner.link);
   if (object->bound) keep_for_cycle(&vm->heap, tagged_value(TAG_MAP, object->bound));
-  object->bound = NULL;
-  object->data = NULL;
+  object->bound = nullptr;
+  object->data = nullptr;
   object->life = OBJECT_IS_DEAD;
   object->header.shape = DEAD_SHAPE;
 
@@ -166,7 +166,7 @@ static bool has_task_to_clean_up(const HostObject *object) {
 
 void mt_object_let_go(mt_vm *vm, HostObject *object) {
   const StructType *type = &vm->names.structs.items[object->shape];
-  char *copy = has_task_to_clean_up(object) ? new_block(&vm->heap, type->host->size) : NULL;
+  char *copy = has_task_to_clean_up(object) ? new_block(&vm->heap, type->host->size) : nullptr;
   if (!copy) {
     mt_object_kill(vm, object);
     return;

@@ -4,10 +4,10 @@
 
 #include "runtime/host.h"
 
-// A live object, or NULL.
+// A live object, or null.
 HostObject *mt_object_find(const mt_vm *vm, uint32_t shape, uint64_t id);
 
-// Makes a live one; or gives NULL.
+// Makes a live one; or gives null.
 HostObject *mt_object_new(mt_vm *vm, uint32_t shape, uint64_t id, void *data);
 
 // The object is not dead.

@@ -109,8 +109,8 @@ bool mt_vm_run(mt_vm *vm, Task *task) {
 #endif
   Scheduler *const scheduler = &vm->scheduler;
   Heap *const heap = &vm->heap;
-  Slot *pc = NULL;
-  Value *base = NULL;
+  Slot *pc = nullptr;
+  Value *base = nullptr;
   int64_t fuel = vm->budget.fuel;
 
   // These hold nothing from one routine to the next.

@@ -47,7 +47,7 @@ ALWAYS_INLINE Value start_watch(mt_vm *vm, Task *task, Wait wait, const Value *h
     watch->earlier_wait = WAIT_SECONDS;
     watch->earlier_due = time_left(task, &vm->clock);
   }
-  task->wait = (uint8_t)wait;
+  task->wait = wait;
   task->watch = watch;
   if (awaited == 0) return NIL;
   block(task, wait);
@@ -89,7 +89,7 @@ static Value gather_results(Heap *heap, const Watch *watch, const Array *joined)
 
 // This runs again when the task wakes, and then finds its watch.
 static Value join_all(mt_vm *vm, Task *task, const Array *joined) {
-  const Watch *watch = task->wait == WAIT_ALL ? task->watch : NULL;
+  const Watch *watch = task->wait == WAIT_ALL ? task->watch : nullptr;
   if (!watch) {
     uint32_t count = array_length(joined);
     uint32_t alive = 0;

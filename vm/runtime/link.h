@@ -7,7 +7,7 @@
 
 typedef struct Link {
   struct Link *next;
-  struct Link **back; // what points here, or NULL when in no list
+  struct Link **back; // what points here, or null when in no list
 } Link;
 
 static inline void link_push(Link **list, Link *link) {
@@ -20,13 +20,13 @@ static inline void link_remove(Link *link) {
   assert(link->back);
   *link->back = link->next;
   if (link->next) link->next->back = link->back;
-  link->back = NULL;
+  link->back = nullptr;
 }
 
 // What `to` held is forgotten.
 static inline void link_move_all(Link **from, Link **to) {
   *to = *from;
-  *from = NULL;
+  *from = nullptr;
   if (*to) (*to)->back = to;
 }
 

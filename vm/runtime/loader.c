@@ -28,7 +28,8 @@ static bool accept(Loader *l, Verdict verdict) {
 }
 
 static void *take_array(Loader *l, Arena *arena, size_t count, size_t item_size) {
-  void *items = count < SIZE_MAX / 2 / item_size ? mt_arena_take(arena, count * item_size) : NULL;
+  void *items =
+      count < SIZE_MAX / 2 / item_size ? mt_arena_take(arena, count * item_size) : nullptr;
   have_memory(l, items);
   return items;
 }
@@ -123,7 +124,7 @@ static bool link_struct(Loader *l, const StructInfo *info, uint16_t *shape) {
     return accept(l, verdict_malformed("two fields have one name"));
   String *name = program_string(l->program, info->name);
   *shape = info->is_extern ? find_host_struct(l, name, fields, info->field_count)
-                           : mt_names_struct(l->vm, name, fields, info->field_count, NULL);
+                           : mt_names_struct(l->vm, name, fields, info->field_count, nullptr);
   if (!*shape) return have_memory(l, info->is_extern);
 
   // A method is not found until its program is current, so this changes nothing yet.
@@ -278,7 +279,7 @@ Program *mt_program_load(mt_vm *vm, Text bytes, mt_result *result) {
   }
   mt_code_free(&vm->memory, &l.code);
   mt_buffer_free(&l.link_problems);
-  return loaded ? l.program : NULL;
+  return loaded ? l.program : nullptr;
 }
 
 Value mt_program_check_borrowed(mt_vm *vm, const Program *program, bool may_borrow) {
@@ -298,7 +299,7 @@ Array *mt_program_make_closures(mt_vm *vm, const Program *program) {
     const GlobalInfo *info = &program->image.globals.items[i];
     if (info->kind != GLOBAL_FUNCTION || info->is_borrowed) continue;
     Closure *closure = new_object(&vm->heap, sizeof(Closure), OBJECT_CLOSURE, 0, 0);
-    if (!closure) return NULL;
+    if (!closure) return nullptr;
     closure->function = program->functions[info->initial];
     array_add(closures, tagged_value(TAG_CLOSURE, closure));
   }

@@ -4,8 +4,7 @@
 
 #include "runtime/text.h"
 
-#define PLACE_EMPTY 0U
-#define PLACE_VACATED UINT32_MAX
+enum : uint32_t { PLACE_EMPTY = 0, PLACE_VACATED = UINT32_MAX };
 
 enum { FIRST_MAP_CAPACITY = 4 };
 
@@ -23,9 +22,9 @@ static inline uint32_t key_hash(const Heap *heap, Value key) {
   return (uint32_t)hash_word(heap->hash_seed, key.bits);
 }
 
-// Looks for `key` or, if `text` is not NULL, for a string that holds that.
+// Looks for `key` or, if `text` is not null, for a string that holds that.
 ALWAYS_INLINE uint32_t *find_place_of(const Map *map, Value key, const Text *text, uint32_t hash) {
-  if (map_length(map) == 0) return NULL;
+  if (map_length(map) == 0) return nullptr;
   uint32_t *index = map_index(map);
   uint32_t mask = index_mask(map);
   for (uint32_t at = hash & mask; index[at] != PLACE_EMPTY; at = (at + 1) & mask) {
@@ -36,21 +35,21 @@ ALWAYS_INLINE uint32_t *find_place_of(const Map *map, Value key, const Text *tex
       return &index[at];
     }
   }
-  return NULL;
+  return nullptr;
 }
 
 ALWAYS_INLINE uint32_t *find_place(const Map *map, Value key, uint32_t hash) {
-  return find_place_of(map, key, NULL, hash);
+  return find_place_of(map, key, nullptr, hash);
 }
 
 static MapEntry *entry_at(const Map *map, const uint32_t *place) {
-  return place ? &map->entries[(*place & index_mask(map)) - 1] : NULL;
+  return place ? &map->entries[(*place & index_mask(map)) - 1] : nullptr;
 }
 
 // Keys are often ids, entered as they were counted. Then the key gives the entry's position.
 ALWAYS_INLINE MapEntry *guess_entry(const Map *map, Value key) {
   uint64_t at = (uint64_t)whole_part(as_number(key) - map->origin);
-  return at < map->used && is_same(map->entries[at].key, key) ? &map->entries[at] : NULL;
+  return at < map->used && is_same(map->entries[at].key, key) ? &map->entries[at] : nullptr;
 }
 
 static NEVER_INLINE MapEntry *search_for_entry(const Heap *heap, const Map *map, Value key) {
@@ -60,9 +59,9 @@ static NEVER_INLINE MapEntry *search_for_entry(const Heap *heap, const Map *map,
 
 // A string is often the very one that the map holds, in the first place that it could be.
 ALWAYS_INLINE MapEntry *guess_named_entry(const Map *map, Value key) {
-  if (map_length(map) == 0) return NULL;
+  if (map_length(map) == 0) return nullptr;
   uint32_t at = (map_index(map)[as_string(key)->hash & index_mask(map)] & index_mask(map)) - 1;
-  return at < map->used && is_same(map->entries[at].key, key) ? &map->entries[at] : NULL;
+  return at < map->used && is_same(map->entries[at].key, key) ? &map->entries[at] : nullptr;
 }
 
 ALWAYS_INLINE MapEntry *find_entry(const Heap *heap, const Map *map, Value key) {
@@ -119,14 +118,14 @@ static bool rebuild(Heap *heap, Map *map, const Map *from, size_t room) {
 
 Map *mt_map_new(Heap *heap, size_t capacity) {
   Map *map = new_object(heap, sizeof(Map), OBJECT_MAP, 0, 0);
-  if (!map) return NULL;
+  if (!map) return nullptr;
   *map = (Map){.header = map->header};
-  return capacity == 0 || rebuild(heap, map, map, capacity) ? map : NULL;
+  return capacity == 0 || rebuild(heap, map, map, capacity) ? map : nullptr;
 }
 
 Map *mt_map_copy(Heap *heap, const Map *map) {
   Map *copy = mt_map_new(heap, 0);
-  return copy && rebuild(heap, copy, map, map_length(map)) ? copy : NULL;
+  return copy && rebuild(heap, copy, map, map_length(map)) ? copy : nullptr;
 }
 
 bool mt_map_set(Heap *heap, Map *map, Value key, Value item) {
@@ -179,7 +178,7 @@ void mt_map_clear(Heap *heap, Map *map) {
     memset(map_index(map), 0, (size_t)map->capacity * 2 * sizeof(uint32_t));
   } else {
     mt_map_release(heap, map);
-    map->entries = NULL;
+    map->entries = nullptr;
     map->capacity = 0;
   }
   map->header.count = map->used = map->first = map->walked = 0;
@@ -218,7 +217,7 @@ static uint32_t skip_removed(Map *map, uint32_t at) {
 
 MapEntry *mt_map_next(Map *map, uint64_t serial) {
   uint32_t at = skip_removed(map, position_of_serial(map, serial));
-  if (at == map->used) return NULL;
+  if (at == map->used) return nullptr;
   map->walked = at + 1;
   return &map->entries[at];
 }

@@ -15,11 +15,11 @@ ALWAYS_INLINE bool is_quick_key(Value key) {
   return is_string(key) ? as_object(key)->count < LONG_STRING : is_map_key(key);
 }
 
-// Gives NULL if there is no memory.
+// Gives null if there is no memory.
 Map *mt_map_new(Heap *heap, size_t capacity);
 Map *mt_map_copy(Heap *heap, const Map *map);
 
-// Gives NULL if the key is missing.
+// Gives null if the key is missing.
 MapEntry *mt_map_find(const Heap *heap, const Map *map, Value key);
 
 // Gives nil if it is.
@@ -39,7 +39,7 @@ Value mt_map_remove(Heap *heap, Map *map, Value key);
 
 void mt_map_clear(Heap *heap, Map *map);
 
-// The first entry whose serial is at least this one, or NULL.
+// The first entry whose serial is at least this one, or null.
 MapEntry *mt_map_next(Map *map, uint64_t serial);
 
 void mt_map_release(Heap *heap, Map *map);
@@ -47,6 +47,6 @@ void mt_map_release(Heap *heap, Map *map);
 #define EACH_ENTRY(entry, map)                                                              \
   for (uint32_t entry##_at = (map)->first; entry##_at < (map)->used; entry##_at++)          \
     for (MapEntry *entry = &(map)->entries[entry##_at]; (entry) && !is_unset((entry)->key); \
-         (entry) = NULL)
+         (entry) = nullptr)
 
 #endif

@@ -12,10 +12,10 @@ bool mt_names_init(mt_vm *vm) {
     names->tables[i] = mt_map_new(&vm->heap, 0);
     if (!names->tables[i]) return false;
   }
-  return LIST_PUSH(&vm->memory, &names->globals, NULL) &&
-         LIST_PUSH(&vm->memory, &names->structs, (StructType){0}) &&
-         LIST_PUSH(&vm->memory, &names->members, NULL) &&
-         LIST_PUSH(&vm->memory, &names->natives, NULL);
+  return LIST_PUSH(&vm->memory, &names->globals, nullptr) &&
+         LIST_PUSH(&vm->memory, &names->structs, (StructType){}) &&
+         LIST_PUSH(&vm->memory, &names->members, nullptr) &&
+         LIST_PUSH(&vm->memory, &names->natives, nullptr);
 }
 
 void mt_names_free(mt_vm *vm) {
@@ -67,9 +67,9 @@ Global *mt_names_global(mt_vm *vm, String *name, bool is_function) {
   uint32_t index = mt_names_find(vm, table, string_text(name));
   if (index) return vm->names.globals.items[index];
   Global *global = mt_arena_take(&vm->names.arena, sizeof *global);
-  if (!global) return NULL;
+  if (!global) return nullptr;
   *global = (Global){UNSET, .name = name, .kind = is_function ? GLOBAL_FUNCTION : GLOBAL_VAR};
-  return ADD_NAMED(table, &vm->names.globals, name, global) ? global : NULL;
+  return ADD_NAMED(table, &vm->names.globals, name, global) ? global : nullptr;
 }
 
 uint16_t mt_names_member(mt_vm *vm, String *name) {
@@ -138,7 +138,7 @@ uint16_t mt_names_struct(mt_vm *vm, String *name, const uint16_t *fields, uint32
     return 0;
   for (uint32_t i = 0; i < count; i++) {
     type.fields[i] = fields[i];
-    place_member(&type, (Member){fields[i], (uint16_t)i, NULL});
+    place_member(&type, (Member){fields[i], (uint16_t)i, nullptr});
   }
   return ADD_NAMED(table, &names->structs, name, type) ? (uint16_t)shape : 0;
 }

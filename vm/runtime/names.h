@@ -13,7 +13,7 @@ typedef struct Global {
   Value value;        // first, so that a slot's pointer to it is one to the global
   Function *function; // the closure's, for a function
   String *name;
-  uint8_t kind;       // a GlobalKind
+  GlobalKind kind;
   bool is_current;    // the VM's program has it
   bool is_constant;   // as the last reload found
   bool awaits_reload; // it is new, and no reload has yet managed to initialise it
@@ -21,14 +21,14 @@ typedef struct Global {
 
 static inline void set_global(Global *global, Value value, bool awaits_reload) {
   global->value = value;
-  global->function = is_closure(value) ? as_closure(value)->function : NULL;
+  global->function = is_closure(value) ? as_closure(value)->function : nullptr;
   global->awaits_reload = awaits_reload;
 }
 
 typedef struct {
   uint16_t id; // 0 in an empty place
   uint16_t field;
-  Global *method; // NULL for a field
+  Global *method; // null for a field
 } Member;
 
 typedef struct {
@@ -56,7 +56,7 @@ typedef struct {
   uint16_t member_count, field_count;
   uint16_t *fields; // their member ids, in order
   String *full_name, *name;
-  HostStruct *host;  // NULL for a script's struct
+  HostStruct *host;  // null for a script's struct
   uint16_t namesake; // the shape of an earlier struct of this name, or 0
 } StructType;
 
@@ -64,7 +64,7 @@ static inline const Member *find_member(const StructType *type, uint32_t id) {
   for (uint32_t at = id;; at++) {
     const Member *member = &type->members[at & type->mask];
     if (LIKELY(member->id == id)) return member;
-    if (member->id == 0) return NULL;
+    if (member->id == 0) return nullptr;
   }
 }
 
@@ -94,11 +94,11 @@ void mt_names_free(mt_vm *vm);
 // Gives the index, or 0.
 uint32_t mt_names_find(const mt_vm *vm, Table table, Text name);
 
-// These find the name or add it. They give 0 or NULL if there is no memory or the table is full.
+// These find the name or add it. They give 0 or null if there is no memory or the table is full.
 Global *mt_names_global(mt_vm *vm, String *name, bool is_function);
 uint16_t mt_names_member(mt_vm *vm, String *name);
 
-// The fields are member ids, and all differ. `host` is NULL for a script's struct.
+// The fields are member ids, and all differ. `host` is null for a script's struct.
 uint16_t mt_names_struct(mt_vm *vm, String *name, const uint16_t *fields, uint32_t count,
                          HostStruct *host);
 

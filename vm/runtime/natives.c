@@ -81,7 +81,7 @@ Value mt_native_call_lending(mt_vm *vm, Task *task) {
 Value mt_native_park(mt_vm *vm, Task *task) {
   if (!can_pause(task)) return mt_cannot_pause(vm);
   Handle *handle = need_handle(&vm->heap, task);
-  Ticket *ticket = handle ? new_ticket(&vm->heap, handle, vm->host.last_ticket + 1) : NULL;
+  Ticket *ticket = handle ? new_ticket(&vm->heap, handle, vm->host.last_ticket + 1) : nullptr;
   Value number = real_value((double)(vm->host.last_ticket + 1));
   if (!ticket ||
       !mt_map_set(&vm->heap, vm->host.tickets, number, tagged_value(TAG_OTHER, ticket))) {
@@ -101,8 +101,8 @@ static void forget_ticket(mt_vm *vm, Ticket *ticket) {
 mt_result mt_native_wake(mt_vm *vm, mt_ticket number, Value result) {
   const MapEntry *entry = number <= vm->host.last_ticket
                               ? mt_map_find(&vm->heap, vm->host.tickets, real_value((double)number))
-                              : NULL;
-  Ticket *ticket = entry ? as_pointer(entry->item) : NULL;
+                              : nullptr;
+  Ticket *ticket = entry ? as_pointer(entry->item) : nullptr;
   if (!ticket || !handle_is_alive(ticket->handle)) {
     return mt_check(REFUSE(vm, MT_ERROR_NOT_FOUND, "no task is parked with ticket %u", number));
   }
@@ -129,14 +129,14 @@ static void disown_object(mt_vm *vm, HostObject *object) {
   mt_object_retire(vm, object);
   if (mt_object_cancel_next(vm, object)) return;
   const HostStruct *type = vm->names.structs.items[object->shape].host;
-  void *data = object->life == OBJECT_IS_COPIED ? NULL : object->data;
+  void *data = object->life == OBJECT_IS_COPIED ? nullptr : object->data;
   mt_object_kill(vm, object);
   if (data && type->disown) type->disown(type->user, object->id, data);
 }
 
 void mt_host_take_notice(mt_vm *vm) {
   Object *subject = OWNER_OF(vm->host.notices, Watcher, link)->subject;
-  Callback callback = start_callback(vm, NULL);
+  Callback callback = start_callback(vm, nullptr);
   Buffer message = mt_failure_set_aside(vm);
   if (subject->kind == OBJECT_TICKET) {
     abandon_ticket(vm, (Ticket *)subject);

@@ -11,7 +11,7 @@ Value mt_nest_refuse(mt_vm *vm) {
 }
 
 static void run_urgent_tasks(mt_vm *vm) {
-  if (vm->scheduler.urgent != vm->scheduler.floor) mt_vm_run(vm, NULL);
+  if (vm->scheduler.urgent != vm->scheduler.floor) mt_vm_run(vm, nullptr);
 }
 
 void mt_nest_take_notices(mt_vm *vm) {

@@ -27,7 +27,7 @@ ALWAYS_INLINE void start_nest(mt_vm *vm, Nest *nest) {
       (Nest){.outer = vm->host.nest, .caller = s->running, .result = error_value(MT_ERROR_SCRIPT)};
   if (s->running) {
     task_set(s->running, TASK_PINNED);
-    s->running = NULL;
+    s->running = nullptr;
   }
   link_push(&s->urgent, &nest->floor);
   s->floor = &nest->floor;
@@ -48,7 +48,7 @@ ALWAYS_INLINE void leave_nest(mt_vm *vm, Nest *nest) {
   // Within a frame, the scheduler does this.
   if (UNLIKELY(vm->host.notices) && !nest->outer && !vm->frame_is_open) mt_nest_take_notices(vm);
   link_remove(&nest->floor);
-  s->floor = nest->outer ? &nest->outer->floor : NULL;
+  s->floor = nest->outer ? &nest->outer->floor : nullptr;
   vm->host.nest = nest->outer;
   vm->host.nest_depth--;
   s->running = nest->caller;
@@ -72,7 +72,7 @@ typedef struct {
 // Gives nil or an interruption.
 ALWAYS_INLINE Value prepare_launch(mt_vm *vm, Launch *launch) {
   const Function *function =
-      is_closure(launch->callee) ? as_closure(launch->callee)->function : NULL;
+      is_closure(launch->callee) ? as_closure(launch->callee)->function : nullptr;
   if (LIKELY(function && launch->count == function->most)) return NIL;
   if (is_interruption(mt_check_call(vm, launch->callee, function, launch->count))) return FAILED;
   if (!(as_closure(launch->callee)->function->info->flags & FUNCTION_VARIADIC)) return NIL;
@@ -92,20 +92,20 @@ ALWAYS_INLINE void start_launch(Task *task, const Launch *launch, const Slot *re
   task->pc = function->slots;
 }
 
-// A task that is in no tree and no queue; or NULL.
+// A task that is in no tree and no queue; or null.
 ALWAYS_INLINE Task *task_for_call(mt_vm *vm, size_t size) {
   Task *caller = vm->scheduler.running;
   Handle *parent = !caller                        ? vm->scheduler.root->kin
                    : task_is(caller, TASK_HOSTED) ? task_parent(caller)
                                                   : need_handle(&vm->heap, caller);
-  if (!parent) return NULL;
+  if (!parent) return nullptr;
   Task *task = vm->host.spare_task;
   if (LIKELY(task && size <= MOST_REGISTERS_INSIDE)) {
-    vm->host.spare_task = NULL;
+    vm->host.spare_task = nullptr;
     task->flags = vm->heap.color;
   } else {
     task = mt_task_new(&vm->heap, LARGER(size, MOST_REGISTERS_INSIDE));
-    if (!task) return NULL;
+    if (!task) return nullptr;
     vm->scheduler.record_count++;
   }
   task_set(task, TASK_HOSTED);

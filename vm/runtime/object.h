@@ -9,7 +9,7 @@ typedef struct Function Function;
 typedef struct Task Task;
 typedef struct Batch Batch;
 
-typedef enum {
+typedef enum : uint8_t {
   OBJECT_STRING = 1,
   OBJECT_INSTANCE,
   OBJECT_CLOSURE,
@@ -28,7 +28,7 @@ typedef enum {
 } ObjectKind;
 
 struct Object {
-  uint8_t kind;   // an ObjectKind
+  ObjectKind kind;
   uint8_t color;  // the heap's, once marked in the current cycle
   uint16_t shape; // each kind says what these two mean
   uint32_t count;
@@ -102,13 +102,13 @@ typedef struct {
   Value value;
 } Cell;
 
-typedef enum { STATUS_ALIVE, STATUS_DONE, STATUS_CANCELLED, STATUS_FAILED } Status;
+typedef enum : uint8_t { STATUS_ALIVE, STATUS_DONE, STATUS_CANCELLED, STATUS_FAILED } Status;
 
 // What a script holds of a task, and all of the task's state that most tasks never need. It is
 // made on first use and outlives the task's record. `shape` is a Status; `count` counts pauses.
 typedef struct Handle {
   Object header;
-  Task *task; // NULL once its record has been released
+  Task *task; // null once its record has been released
   struct Handle *parent;
   Value value;    // published, or the result
   Link *children; // live ones, youngest first, by Task.sibling
@@ -159,7 +159,7 @@ typedef struct {
   mt_ticket number;
 } Ticket;
 
-typedef enum {
+typedef enum : uint8_t {
   OBJECT_IS_LIVE,
   OBJECT_IS_RETIRED, // released, while its bound tasks clean up
   OBJECT_IS_COPIED,  // the same, but the host has had its data back
@@ -182,7 +182,7 @@ typedef struct HostObject {
   };
   Map *bound; // its keys are handles
   uint16_t shape;
-  uint8_t life; // a Life
+  Life life;
 } HostObject;
 
 static inline Object *as_object(Value value) { return as_pointer(value); }

@@ -120,7 +120,7 @@ static Value evaluate(mt_vm *vm, Task *task, Opcode op) {
   Heap *heap = &vm->heap;
   Slot *slot = task->pc;
   Value *r = task->base;
-  void *block = NULL;
+  void *block = nullptr;
   switch (op) {
   case OP_NEGATE:
   case OP_BIT_NOT: return arithmetic(vm, op, r[slot->b], r[slot->b]);
@@ -170,7 +170,7 @@ static Value evaluate(mt_vm *vm, Task *task, Opcode op) {
 Value mt_execute(mt_vm *vm, Task *task) {
   Slot *slot = task->pc;
   Meaning meaning = mt_routine_meanings[slot->plain];
-  Opcode op = (Opcode)meaning.opcode;
+  Opcode op = meaning.opcode;
   if (meaning.memory_operand >= 0 && UNLIKELY(is_unset(*slot->value))) {
     return mt_fail(vm, "`%t` is used before its declaration has run",
                    mt_short_name(slot_global(slot)->name));

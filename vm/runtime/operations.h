@@ -84,10 +84,10 @@ ALWAYS_INLINE void set_field_number(Field field, double number) {
   if (field.kind == FIELD_DOUBLE) *(double *)field.address = number;
 }
 
-// NULL unless the value is an instance of one of the script's own structs.
+// null unless the value is an instance of one of the script's own structs.
 ALWAYS_INLINE const StructType *own_struct(const mt_vm *vm, Value value) {
   Object *object;
-  if (!untag(value, TAG_INSTANCE, &object) || object->kind != OBJECT_INSTANCE) return NULL;
+  if (!untag(value, TAG_INSTANCE, &object) || object->kind != OBJECT_INSTANCE) return nullptr;
   return &vm->names.structs.items[object->shape];
 }
 
@@ -112,7 +112,7 @@ ALWAYS_INLINE bool cache_own_fields(const mt_vm *vm, Value value, Slot *first) {
 // it needs `mt_get_method`.
 ALWAYS_INLINE bool find_method(const mt_vm *vm, Value receiver, Slot *slot, Value callee[2]) {
   const StructType *type = own_struct(vm, receiver);
-  const Member *member = type ? find_member(type, slot->c) : NULL;
+  const Member *member = type ? find_member(type, slot->c) : nullptr;
   if (!member || (member->method && !member->method->is_current)) return false;
   callee[0] = member->method ? member->method->value : as_instance(receiver)->fields[member->field];
   callee[1] = member->method ? receiver : UNSET;
@@ -188,14 +188,14 @@ ALWAYS_INLINE Value fill_cell(Heap *heap, Cell *cell, Value value) {
 // does they stay numbers.
 
 enum { TURN_BITS = 52 };
-#define MOST_TURNS ((UINT64_C(1) << TURN_BITS) - 1)
+constexpr uint64_t MOST_TURNS = (UINT64_C(1) << TURN_BITS) - 1;
 
 // How many whole k from 0 up are below `steps`, allowing for rounding.
 ALWAYS_INLINE Value turns_in(double steps) {
   Value exact;
   if (whole_below(steps, MOST_TURNS, &exact.bits)) return exact;
   steps -= 1e-9;
-  if (UNLIKELY(!(steps > 0))) return (Value){0};
+  if (UNLIKELY(!(steps > 0))) return (Value){};
   if (UNLIKELY(steps >= (double)MOST_TURNS)) return (Value){MOST_TURNS};
   int64_t whole = (int64_t)steps;
   return (Value){(uint64_t)whole + ((double)whole < steps)};
@@ -258,11 +258,11 @@ ALWAYS_INLINE void enter_function(const Function *function, Value *base, uint32_
   base[-1] = address_value(return_to);
 }
 
-// What a call instruction calls, given what its own register holds; or NULL.
+// What a call instruction calls, given what its own register holds; or null.
 static inline Function *callee_of(const Slot *call, Value own) {
   if (call->plain == RUN_CALL_FUNCTION) return call->function;
   if (call->plain == RUN_CALL_GLOBAL) return slot_global(call)->function;
-  return is_closure(own) ? as_closure(own)->function : NULL;
+  return is_closure(own) ? as_closure(own)->function : nullptr;
 }
 
 // Gives nil if the callee, which is this function or none, takes that many arguments.

@@ -20,7 +20,7 @@ static Page *chunk_page(const Chunk *chunk, size_t index) {
 static Chunk *add_chunk(PageSupply *supply) {
   size_t pages = SMALLER(LARGER(supply->used_count / 4, FEWEST_CHUNK_PAGES), MOST_CHUNK_PAGES);
   Chunk *chunk = memory_take(supply->memory, chunk_size(pages));
-  if (!chunk) return NULL;
+  if (!chunk) return nullptr;
   char *start = (char *)(chunk + 1);
   size_t padding = POOL_PAGE_SIZE - (uintptr_t)start % POOL_PAGE_SIZE;
   *chunk = (Chunk){supply->chunks, start + padding, (uint32_t)pages, 0, 0};
@@ -29,7 +29,7 @@ static Chunk *add_chunk(PageSupply *supply) {
 }
 
 static Page *take_page(PageSupply *supply) {
-  Page *page = NULL;
+  Page *page = nullptr;
   if (supply->spare) {
     page = OWNER_OF(supply->spare, Page, all);
     link_remove(&page->all);
@@ -38,7 +38,7 @@ static Page *take_page(PageSupply *supply) {
   } else {
     Chunk *chunk = supply->chunks;
     if (!chunk || chunk->touched == chunk->capacity) chunk = add_chunk(supply);
-    if (!chunk) return NULL;
+    if (!chunk) return nullptr;
     page = chunk_page(chunk, chunk->touched++);
     page->chunk = chunk;
   }
@@ -56,7 +56,7 @@ static bool add_page(Pool *pool, size_t size_class) {
   if (!page) return false;
   page->block_size = (uint32_t)(size_class * BLOCK_GRAIN);
   page->used = 0;
-  page->free = NULL;
+  page->free = nullptr;
   // Blocks come out in address order, which the processor's prefetcher likes.
   for (size_t i = page_capacity(page); i-- > 0;) {
     push_free(&page->free, (char *)page->blocks + i * page->block_size, page->block_size);
@@ -73,8 +73,8 @@ size_t mt_pool_refill(Pool *pool, size_t size, bool one_block_only) {
   uint32_t taken = one_block_only ? 1 : page_capacity(page) - page->used;
   assert(page->free);
   size_class->free = page->free;
-  page->free = one_block_only ? page->free->next : NULL;
-  if (one_block_only) size_class->free->next = NULL;
+  page->free = one_block_only ? page->free->next : nullptr;
+  if (one_block_only) size_class->free->next = nullptr;
   size_class->welcome = one_block_only ? 0 : BLOCKS_WELCOMED;
   if (!page->free) link_remove(&page->partial);
   page->used += taken;

@@ -61,10 +61,10 @@ static inline bool pool_has(const Pool *pool, size_t size) {
   return pool->classes[block_class(size)].free;
 }
 
-// These two give NULL if the size class needs `mt_pool_refill`.
+// These two give null if the size class needs `mt_pool_refill`.
 static inline void *pool_take_of_class(Pool *pool, size_t size_class, size_t size) {
   FreeBlock *block = pool->classes[size_class].free;
-  if (UNLIKELY(!block)) return NULL;
+  if (UNLIKELY(!block)) return nullptr;
   pool->classes[size_class].free = block->next;
   ASAN_UNPOISON_MEMORY_REGION(block, size);
   return block;
@@ -121,7 +121,7 @@ static inline void pool_start_walk(Pool *pool) { pool->cursor = pool->pages; }
 
 static inline Page *pool_next_page(Pool *pool) {
   Link *link = pool->cursor;
-  if (!link) return NULL;
+  if (!link) return nullptr;
   pool->cursor = link->next;
   return OWNER_OF(link, Page, all);
 }

@@ -9,11 +9,11 @@
 typedef struct Program Program;
 
 struct Function {
-  Program *program; // NULL for the VM's own launcher
+  Program *program; // null for the VM's own launcher
   const FunctionInfo *info;
   Liveness liveness;
   uint32_t *lines;
-  uint32_t *handlers; // NULL if it has no `defer` block
+  uint32_t *handlers; // null if it has no `defer` block
   int64_t cost;       // of a call, to the budget
   uint32_t length;
   uint32_t frame_size; // its registers, in bytes
@@ -53,13 +53,13 @@ static inline Value *program_constant(const Program *program, uint32_t index) {
 }
 
 // Reads, verifies, links and translates a file. No global changes until `mt_program_install`.
-// Gives NULL and leaves the reason with the VM if it cannot.
+// Gives null and leaves the reason with the VM if it cannot.
 Program *mt_program_load(mt_vm *vm, Text bytes, mt_result *result);
 
 // Gives nil, or an error value if it borrows a global and may not, or one that is not current.
 Value mt_program_check_borrowed(mt_vm *vm, const Program *program, bool may_borrow);
 
-// The values of its own function globals, in order; or NULL.
+// The values of its own function globals, in order; or null.
 Array *mt_program_make_closures(mt_vm *vm, const Program *program);
 
 // Puts the closures in their globals, and makes the program current.

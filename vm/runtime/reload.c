@@ -98,9 +98,11 @@ static void choose_variables(const Program *old, const Program *program) {
 
 // If this fails, a constant keeps its value, and a new variable waits for the next reload.
 static bool initialise(mt_vm *vm, const Program *program, const GlobalInfo *info, Global *global) {
-  Closure initialiser = {.function = info->is_constant ? NULL : program->functions[info->initial]};
-  Value value = info->is_constant ? *program_constant(program, info->initial)
-                                  : nest_call(vm, tagged_value(TAG_CLOSURE, &initialiser), NULL, 0);
+  Closure initialiser = {.function =
+                             info->is_constant ? nullptr : program->functions[info->initial]};
+  Value value = info->is_constant
+                    ? *program_constant(program, info->initial)
+                    : nest_call(vm, tagged_value(TAG_CLOSURE, &initialiser), nullptr, 0);
   bool succeeded = !is_interruption(value) && mt_check(value) == MT_OK;
   if (is_same(value, NO_MEMORY)) mt_fail_for_memory(vm);
   if (succeeded) global->value = value;

@@ -16,9 +16,9 @@ static void *ask_for_object(mt_vm *vm, const RestoredObject *object, mt_object_f
                             void *user) {
   if (!find) {
     const HostObject *existing = mt_object_find(vm, object->shape, object->id);
-    return existing ? existing->data : NULL;
+    return existing ? existing->data : nullptr;
   }
-  Callback callback = start_callback(vm, NULL);
+  Callback callback = start_callback(vm, nullptr);
   int depth = forbid_scripts(vm);
   void *data = find(user, vm->names.structs.items[object->shape].host->name, object->id);
   vm->host.nest_depth = depth;
@@ -36,7 +36,7 @@ static void find_host_objects(Restorer *r, mt_object_finder find, void *user) {
     object.data = ask_for_object(r->vm, &object, find, user);
     if (!object.data) {
       mt_fail(r->vm, "the host has no `%s` with id %u", type->name, object.id);
-      reader_stop(&r->in, (Verdict){MT_ERROR_NOT_FOUND, NULL});
+      reader_stop(&r->in, (Verdict){MT_ERROR_NOT_FOUND, nullptr});
     }
     if (!restorer_has(r, LIST_PUSH(&r->vm->memory, &r->host_objects, object))) return;
   }

@@ -67,17 +67,17 @@ static Watcher *restore_ticket(Restorer *r, Handle *handle) {
   bool fits = task->wait == WAIT_HOST && task->due++ == 0 && number > 0 &&
               number <= host->last_ticket && !mt_map_find(&r->vm->heap, host->tickets, key);
   Ticket *ticket =
-      restorer_finds(r, fits, impossible_wait) ? new_ticket(&r->vm->heap, handle, number) : NULL;
+      restorer_finds(r, fits, impossible_wait) ? new_ticket(&r->vm->heap, handle, number) : nullptr;
   bool is_entered =
       ticket && mt_map_set(&r->vm->heap, host->tickets, key, tagged_value(TAG_OTHER, ticket));
-  return restorer_has(r, is_entered) && ticket ? &ticket->watcher : NULL;
+  return restorer_has(r, is_entered) && ticket ? &ticket->watcher : nullptr;
 }
 
 static Watcher *restore_owned(Restorer *r) {
   Value object = mt_restore_object(r, SAVED_HOST_OBJECT);
   bool is_free = restorer_ok(r) && !as_host_object(object)->owner.link.back;
   return restorer_finds(r, is_free, "an object has two owners") ? &as_host_object(object)->owner
-                                                                : NULL;
+                                                                : nullptr;
 }
 
 static void restore_extras(Restorer *r, uint32_t number) {
@@ -90,7 +90,7 @@ static void restore_extras(Restorer *r, uint32_t number) {
     uint32_t kind = read_below(&r->in, SAVED_OWNED + 1);
     Watcher *watcher = kind == SAVED_TICKET  ? restore_ticket(r, handle)
                        : kind == SAVED_OWNED ? restore_owned(r)
-                                             : NULL;
+                                             : nullptr;
     if (!watcher) return;
     link_push(end, &watcher->link);
     end = &watcher->link.next;
@@ -191,7 +191,7 @@ void mt_restore_tasks(Restorer *r) {
   uint32_t count = read_length(&r->in) + 1;
   if (!restorer_has(r, LIST_RESERVE(&r->vm->memory, &r->tasks, count))) return;
   for (r->tasks.count = 0; r->tasks.count < count;)
-    r->tasks.items[r->tasks.count++] = (RestoredTask){0};
+    r->tasks.items[r->tasks.count++] = (RestoredTask){};
   r->tasks.items[0].task = mt_scheduler_new_root(r->vm);
   if (!restorer_has(r, r->tasks.items[0].task)) return;
   restore_extras(r, 0);

@@ -10,25 +10,25 @@
 static String *restore_string(Restorer *r) {
   Text text = read_text(&r->in);
   if (!restorer_finds(r, mt_utf8_valid_size(text) == text.size, "it holds text that is not UTF-8"))
-    return NULL;
+    return nullptr;
   Value string = mt_string_new(r->vm, text);
-  return restorer_has(r, !is_interruption(string)) ? as_string(string) : NULL;
+  return restorer_has(r, !is_interruption(string)) ? as_string(string) : nullptr;
 }
 
 void mt_restore_program(Restorer *r, Text bytes) {
   mt_result result = MT_OK;
-  Program *program = restorer_ok(r) ? mt_program_load(r->vm, bytes, &result) : NULL;
-  if (result != MT_OK) reader_stop(&r->in, (Verdict){result, NULL});
+  Program *program = restorer_ok(r) ? mt_program_load(r->vm, bytes, &result) : nullptr;
+  if (result != MT_OK) reader_stop(&r->in, (Verdict){result, nullptr});
   if (program) restorer_has(r, LIST_PUSH(&r->vm->memory, &r->programs, program));
 }
 
 Function *mt_restore_function(Restorer *r) {
   uint32_t number = read_below(&r->in, (uint64_t)r->programs.count + 1);
   if (UNLIKELY(number == r->programs.count)) mt_restore_program(r, read_text(&r->in));
-  if (!restorer_ok(r)) return NULL;
+  if (!restorer_ok(r)) return nullptr;
   const Program *program = r->programs.items[number];
   uint32_t index = read_below(&r->in, program->image.functions.count);
-  return restorer_ok(r) ? program->functions[index] : NULL;
+  return restorer_ok(r) ? program->functions[index] : nullptr;
 }
 
 static uint16_t restore_script_struct(Restorer *r, String *name) {
@@ -40,14 +40,14 @@ static uint16_t restore_script_struct(Restorer *r, String *name) {
     if (!restorer_has(r, fields[i])) return 0;
   }
   if (!restorer_finds(r, !mt_names_repeat(fields, count), "two fields have one name")) return 0;
-  return mt_names_struct(r->vm, name, fields, count, NULL);
+  return mt_names_struct(r->vm, name, fields, count, nullptr);
 }
 
 static uint16_t restore_host_struct(Restorer *r, const String *name) {
   uint32_t shape = mt_names_find(r->vm, TABLE_HOST_STRUCTS, string_text(name));
   if (shape) return (uint16_t)shape;
   mt_fail(r->vm, "extern struct `%t` is not supplied by the host", mt_short_name(name));
-  reader_stop(&r->in, (Verdict){MT_ERROR_LINK, NULL});
+  reader_stop(&r->in, (Verdict){MT_ERROR_LINK, nullptr});
   return 0;
 }
 
@@ -62,12 +62,12 @@ uint16_t mt_restore_shape(Restorer *r) {
 }
 
 Handle *mt_restore_handle_of(Restorer *r, uint32_t task) {
-  if (!restorer_ok(r)) return NULL;
+  if (!restorer_ok(r)) return nullptr;
   RestoredTask *restored = &r->tasks.items[task];
   if (restored->handle) return restored->handle;
-  Handle *handle =
-      restored->task ? need_handle(&r->vm->heap, restored->task) : new_handle(&r->vm->heap, NULL);
-  if (!restorer_has(r, handle)) return NULL;
+  Handle *handle = restored->task ? need_handle(&r->vm->heap, restored->task)
+                                  : new_handle(&r->vm->heap, nullptr);
+  if (!restorer_has(r, handle)) return nullptr;
   handle->header.shape = STATUS_ALIVE;
   return restored->handle = handle;
 }
@@ -78,13 +78,13 @@ static void fill_with_nil(Value *values, size_t count) {
   for (size_t i = 0; i < count; i++) values[i] = NIL;
 }
 
-// Gives NULL unless it is, or is not, a host's.
+// Gives null unless it is, or is not, a host's.
 static const StructType *restore_struct(Restorer *r, bool is_hosts, uint16_t *shape) {
   *shape = mt_restore_shape(r);
   const StructType *type = &r->vm->names.structs.items[*shape];
-  return restorer_finds(r, (type->host != NULL) == is_hosts, "a struct is of the wrong kind")
+  return restorer_finds(r, (type->host != nullptr) == is_hosts, "a struct is of the wrong kind")
              ? type
-             : NULL;
+             : nullptr;
 }
 
 static Value restore_instance(Restorer *r) {
@@ -119,14 +119,14 @@ static Value restore_closure(Restorer *r) {
 static Value restore_ended_task(Restorer *r) {
   uint32_t status = read_below(&r->in, STATUS_FAILED + 1);
   if (!restorer_finds(r, status != STATUS_ALIVE, "an ended task is alive")) return NIL;
-  Handle *handle = new_handle(&r->vm->heap, NULL);
+  Handle *handle = new_handle(&r->vm->heap, nullptr);
   if (handle) handle->header.shape = (uint16_t)status;
   return new_value(TAG_OTHER, handle);
 }
 
 static Value make_object(Restorer *r, SavedKind kind) {
   Heap *heap = &r->vm->heap;
-  Cell *cell = NULL;
+  Cell *cell = nullptr;
   switch (kind) {
   case SAVED_STRING: return new_value(TAG_STRING, restore_string(r));
   case SAVED_ARRAY:

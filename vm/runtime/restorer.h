@@ -6,8 +6,8 @@
 #include "runtime/snapshot.h"
 
 typedef struct {
-  Task *task;     // NULL until it has been read
-  Handle *handle; // NULL until something needs it
+  Task *task;     // null until it has been read
+  Handle *handle; // null until something needs it
 } RestoredTask;
 
 typedef struct {
@@ -51,7 +51,7 @@ static inline bool restorer_finds(Restorer *r, bool condition, const char *probl
   return restorer_ok(r);
 }
 
-// Once the reader has stopped, these give nil, NULL or 0.
+// Once the reader has stopped, these give nil, null or 0.
 Value mt_restore_object(Restorer *r, SavedKind kind);
 Function *mt_restore_function(Restorer *r);
 uint16_t mt_restore_shape(Restorer *r);

@@ -41,7 +41,7 @@ void mt_roster_remove(Heap *heap, Task *task);
 
 // For a task whose batch is being emptied.
 static inline void roster_dismiss(Task *task) {
-  task->link.back = NULL;
+  task->link.back = nullptr;
   task_clear(task, TASK_ENROLLED);
 }
 

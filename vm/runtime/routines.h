@@ -332,7 +332,7 @@
   REQUIRE(!task_is(task, TASK_HAS_HANDLE | TASK_SPILLED | TASK_ENDED) && !vm->host.spare_task); \
   task_set(task, TASK_RELEASED);                                                                \
   vm->host.spare_task = task;                                                                   \
-  scheduler->running = NULL;                                                                    \
+  scheduler->running = nullptr;                                                                    \
   vm->budget.fuel = fuel;                                                                       \
   return true
 

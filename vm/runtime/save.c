@@ -70,7 +70,7 @@ static void save_shape(Saver *s, uint32_t shape) {
   const Names *names = &s->vm->names;
   const StructType *type = &names->structs.items[shape];
   save_name(s, type->full_name);
-  write_count(s->out, type->host != NULL);
+  write_count(s->out, type->host != nullptr);
   if (type->host) return;
   write_count(s->out, type->field_count);
   for (uint32_t i = 0; i < type->field_count; i++)
@@ -249,7 +249,7 @@ static void save_watch(Saver *s, const Task *task) {
 }
 
 static void save_task(Saver *s, Task *task) {
-  Wait wait = (Wait)task->wait;
+  Wait wait = task->wait;
   // A `yield` and a sleep of one frame are kept differently, but are the same thing.
   bool is_blocked = task_is(task, TASK_BLOCKED) || wait == WAIT_FRAMES;
   bool with_extras = has_extras(task_handle(task));

@@ -45,8 +45,8 @@ static bool make_room(mt_vm *vm) {
 
 Task *mt_scheduler_start_task(mt_vm *vm, Handle *parent, size_t size) {
   Scheduler *s = &vm->scheduler;
-  Task *task = scheduler_has_room(s) || make_room(vm) ? mt_task_new(&vm->heap, size) : NULL;
-  if (!task) return NULL;
+  Task *task = scheduler_has_room(s) || make_room(vm) ? mt_task_new(&vm->heap, size) : nullptr;
+  if (!task) return nullptr;
   add_child(s, parent, task);
   if (task_is(parent->task, TASK_FROZEN)) {
     task_set(task, TASK_FROZEN);
@@ -58,14 +58,14 @@ Task *mt_scheduler_start_task(mt_vm *vm, Handle *parent, size_t size) {
 
 Task *mt_scheduler_new_root(mt_vm *vm) {
   Task *root = mt_task_new(&vm->heap, 1);
-  if (!root) return NULL;
-  root->kin = NULL;
+  if (!root) return nullptr;
+  root->kin = nullptr;
   root->pc = &vm->launcher->slots[0];
   root->age = 0;
   block(root, WAIT_FOREVER);
   if (need_handle(&vm->heap, root)) return root;
   mt_task_free(&vm->heap, root);
-  return NULL;
+  return nullptr;
 }
 
 static void start_with_root(Scheduler *s, Task *root) {
@@ -81,7 +81,7 @@ bool mt_scheduler_init(mt_vm *vm) {
   s->sentinel = mt_arena_take(&vm->names.arena, sizeof(Task));
   if (!root || !s->sentinel || !LIST_RESERVE(&vm->memory, &s->ready, 64)) return false;
   s->sentinel->age = UINT64_MAX;
-  s->sentinel->base = s->sentinel->registers; // Prefetching NULL is slow.
+  s->sentinel->base = s->sentinel->registers; // Prefetching null is slow.
   s->next_age = 1;
   start_with_root(s, root);
   return make_room(vm);
@@ -109,7 +109,7 @@ void mt_scheduler_restart(mt_vm *vm, Task *root) {
       task = sibling_task(task_children(task));
       continue;
     }
-    Task *parent = task == s->root ? NULL : task_parent(task)->task;
+    Task *parent = task == s->root ? nullptr : task_parent(task)->task;
     if (parent) link_remove(&task->sibling);
     mt_task_free(&vm->heap, task);
     task = parent;
@@ -197,7 +197,7 @@ static inline Task *start_turn(mt_vm *vm, Task *task) {
 
 static NEVER_INLINE Task *next_urgent(mt_vm *vm) {
   Scheduler *s = &vm->scheduler;
-  s->running = NULL;
+  s->running = nullptr;
   while (s->urgent != s->floor || (vm->host.notices && !s->floor)) {
     if (!s->urgent) {
       mt_host_take_notice(vm);
@@ -212,7 +212,7 @@ static NEVER_INLINE Task *next_urgent(mt_vm *vm) {
     }
     return start_turn(vm, task);
   }
-  return NULL;
+  return nullptr;
 }
 
 // Tasks can wake each other for ever, so the grants to those are counted.
@@ -228,11 +228,11 @@ static inline Task *oldest_ready(mt_vm *vm) {
   Scheduler *s = &vm->scheduler;
   if ((s->urgent || vm->host.notices) && (next_urgent(vm) || s->floor)) return s->running;
   WokenList *woken = &s->woken;
-  Task *task = NULL;
+  Task *task = nullptr;
   do {
     if (s->oldest_new < SMALLER((*s->cursor)->age, oldest_in_heap(woken))) place_woken(s);
     bool takes_woken = oldest_in_heap(woken) < (*s->cursor)->age;
-    if (!takes_woken && s->cursor == s->end) return s->running = NULL;
+    if (!takes_woken && s->cursor == s->end) return s->running = nullptr;
     task = takes_woken ? mt_woken_take(woken) : *s->cursor++;
   } while (!claim_entry(vm, task));
   if (UNLIKELY(is_overdrawn(&vm->budget))) grant_turn(&vm->budget, task);

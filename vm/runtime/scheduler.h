@@ -47,7 +47,7 @@ typedef struct {
 bool mt_scheduler_init(mt_vm *vm);
 void mt_scheduler_free(mt_vm *vm);
 
-// Makes a child of a live task, with `size` registers and no `pc` yet; or NULL. It is ready, unless
+// Makes a child of a live task, with `size` registers and no `pc` yet; or null. It is ready, unless
 // its parent is frozen.
 Task *mt_scheduler_start_task(mt_vm *vm, Handle *parent, size_t size);
 
@@ -61,7 +61,7 @@ void mt_scheduler_adopt(mt_vm *vm, Task *youngest);
 // The clock has just moved on.
 void mt_scheduler_start_frame(mt_vm *vm);
 
-// Gives the task to run, or NULL when the frame is over.
+// Gives the task to run, or null when the frame is over.
 Task *mt_scheduler_next(mt_vm *vm);
 
 // Until the next frame starts, the whole array has yielded already, and there is no gap.
@@ -126,7 +126,7 @@ static inline void free_record(Scheduler *s, Heap *heap, Task *task) {
 // Frees the record of an ended task, now or when its entry is dropped.
 ALWAYS_INLINE void release_task(Scheduler *s, Heap *heap, Task *task) {
   if (UNLIKELY(task_is(task, TASK_SPILLED))) mt_task_drop_stack(heap, task);
-  if (task_handle(task)) task->kin->task = NULL;
+  if (task_handle(task)) task->kin->task = nullptr;
   if (task_is(task, TASK_HAS_ENTRY)) {
     task_set(task, TASK_RELEASED);
     // The last entry goes now, so that spawning and cancelling in a loop takes no memory.
@@ -138,7 +138,7 @@ ALWAYS_INLINE void release_task(Scheduler *s, Heap *heap, Task *task) {
 
 // The running task is to wait.
 static inline void block(Task *task, Wait wait) {
-  task->wait = (uint8_t)wait;
+  task->wait = wait;
   task_set(task, TASK_BLOCKED);
 }
 

@@ -109,13 +109,13 @@ static void close_container(Printer *p) {
 // Writes what goes before the container's next item and gives that item, or false at the end.
 static bool next_item(Printer *p, OpenContainer *open, Value *item) {
   Value container = open->container;
-  const Map *map = is_map(container) ? as_map(container) : NULL;
+  const Map *map = is_map(container) ? as_map(container) : nullptr;
   while (map && open->next / 2 < map->used && is_unset(map->entries[open->next / 2].key)) {
     open->next += 2;
   }
   uint32_t at = open->next++;
   const StructType *type =
-      is_instance(container) ? &p->vm->names.structs.items[as_object(container)->shape] : NULL;
+      is_instance(container) ? &p->vm->names.structs.items[as_object(container)->shape] : nullptr;
   if (map ? at / 2 == map->used : at == (type ? type->field_count : as_object(container)->count))
     return false;
   if (open->shown++ > 0) buffer_add_text(p->out, text_of(map && at % 2 ? ": " : ", "));

@@ -68,14 +68,14 @@ static_assert(sizeof(Slot) <= 32, "a slot is four words");
 
 // What a plain routine stands for.
 typedef struct {
-  uint8_t opcode;
+  Opcode opcode;
   int8_t memory_operand; // 0 for a, 1 for b...; or -1
 } Meaning;
 
 extern const Meaning mt_routine_meanings[];
 
 static inline Opcode slot_opcode(const Slot *slot) {
-  return (Opcode)mt_routine_meanings[slot->plain].opcode;
+  return mt_routine_meanings[slot->plain].opcode;
 }
 
 // What an instruction remembers of the struct that it last met: its shape, with a FieldKind in the

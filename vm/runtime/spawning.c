@@ -21,7 +21,7 @@ Value mt_spawn_child(mt_vm *vm, Task *task) {
   if (is_interruption(parent)) return parent;
 
   // The handle comes first, since nothing can be undone once the task is in the scheduler.
-  Handle *handle = NULL;
+  Handle *handle = nullptr;
   if (spawn->is_result_read) {
     handle = new_handle(heap, as_handle(parent));
     if (!handle) return NO_MEMORY;

@@ -22,13 +22,13 @@ static void move_to_stack(Task *task, Value *stack, size_t size, size_t base) {
 Task *mt_task_new(Heap *heap, size_t size) {
   bool spills = size > MOST_REGISTERS_INSIDE;
   Task *task = heap_take(heap, &heap->tasks, record_size(spills ? 1 : size));
-  if (!task) return NULL;
+  if (!task) return nullptr;
   init_task(heap, task, size);
   if (!spills) return task;
   Value *stack = new_block(heap, size * sizeof(Value));
   if (!stack) {
     mt_task_free(heap, task);
-    return NULL;
+    return nullptr;
   }
   move_to_stack(task, stack, size, 0);
   return task;
@@ -73,7 +73,7 @@ Value mt_task_grow_stack(mt_vm *vm, Task *task, size_t size) {
 
   bool spilled = task_is(task, TASK_SPILLED);
   Value *stack =
-      mt_heap_grow_block(&vm->heap, spilled ? old : NULL, spilled ? old_size * sizeof(Value) : 0,
+      mt_heap_grow_block(&vm->heap, spilled ? old : nullptr, spilled ? old_size * sizeof(Value) : 0,
                          new_size * sizeof(Value));
   if (!stack) return NO_MEMORY;
   if (!spilled) memcpy(stack, old, old_size * sizeof(Value));
@@ -83,10 +83,10 @@ Value mt_task_grow_stack(mt_vm *vm, Task *task, size_t size) {
 
 Handle *mt_task_make_handle(Heap *heap, Task *task) {
   Handle *handle = new_handle(heap, task->kin);
-  if (!handle) return NULL;
+  if (!handle) return nullptr;
   // The handle is born marked, so it is not where the collector would find the parent.
   if (task->kin) keep_for_cycle(heap, tagged_value(TAG_OTHER, task->kin));
-  attach_handle(task, handle, (Status)task->status);
+  attach_handle(task, handle, task->status);
   return handle;
 }
 
@@ -107,7 +107,7 @@ static Link *join_first_two(Link **trees) {
 // Leaves the list with one tree, by pairing the trees and then joining the pairs from the last.
 void mt_age_heap_pair_up(Link **trees) {
   if (!*trees || !(*trees)->next) return;
-  Link *pairs = NULL;
+  Link *pairs = nullptr;
   while (*trees) link_push(&pairs, join_first_two(trees));
   while (pairs->next) link_push(&pairs, join_first_two(&pairs));
   link_move_all(&pairs, trees);
@@ -118,5 +118,5 @@ void mt_age_heap_remove(Task *task) {
   Link **place = task->link.back;
   link_remove(&task->link);
   if (task->followers) link_push(place, task->followers);
-  task->followers = NULL;
+  task->followers = nullptr;
 }

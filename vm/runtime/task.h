@@ -6,7 +6,7 @@
 #include "runtime/program.h"
 
 // What a task last paused for. It is still waiting only while it is TASK_BLOCKED.
-typedef enum {
+typedef enum : uint8_t {
   WAIT_NONE,
   WAIT_START, // for its first turn
   WAIT_FRAMES,
@@ -66,8 +66,8 @@ struct Task {
   // From here on is all that a plain turn touches.
   uint64_t age;
   uint16_t flags;
-  uint8_t wait;       // a Wait
-  uint8_t status;     // a Status
+  Wait wait;
+  Status status;
   uint32_t stack_end; // the low half of the address, which is enough to compare with
   Slot *pc;           // the next instruction to run
   Value *base;        // register 0 of the innermost call
@@ -97,7 +97,7 @@ static inline Task *linked_task(Link *link) { return OWNER_OF(link, Task, link);
 static inline Task *sibling_task(Link *link) { return OWNER_OF(link, Task, sibling); }
 
 static inline Handle *task_handle(const Task *task) {
-  return task_is(task, TASK_HAS_HANDLE) ? task->kin : NULL;
+  return task_is(task, TASK_HAS_HANDLE) ? task->kin : nullptr;
 }
 
 static inline Handle *task_parent(const Task *task) {
@@ -105,7 +105,7 @@ static inline Handle *task_parent(const Task *task) {
 }
 
 static inline Link *task_children(const Task *task) {
-  return task_is(task, TASK_HAS_HANDLE) ? task->kin->children : NULL;
+  return task_is(task, TASK_HAS_HANDLE) ? task->kin->children : nullptr;
 }
 
 static inline bool handle_is_alive(const Handle *handle) {
@@ -121,11 +121,11 @@ static inline bool task_is_scanned(const Heap *heap, const Task *task) {
   return (task->flags & TASK_COLOR) == heap->color;
 }
 
-// The task after this one in a walk of the tree under `top`, parents first; or NULL.
+// The task after this one in a walk of the tree under `top`, parents first; or null.
 static inline Task *next_in_tree(Task *task, const Task *top, bool into_children) {
   if (into_children && task_children(task)) return sibling_task(task_children(task));
   while (task != top && !task->sibling.next) task = task_parent(task)->task;
-  return task == top ? NULL : sibling_task(task->sibling.next);
+  return task == top ? nullptr : sibling_task(task->sibling.next);
 }
 
 // ---- The stack
@@ -198,13 +198,13 @@ ALWAYS_INLINE Task *init_task(const Heap *heap, Task *task, size_t size) {
   task->flags = heap->color;
   task->wait = WAIT_START;
   task->status = STATUS_ALIVE;
-  task->link.back = NULL;
+  task->link.back = nullptr;
   task->base = task->registers;
   set_stack_end(task, task->registers, size);
   return task;
 }
 
-// A task with `size` registers and no place in the scheduler; or NULL.
+// A task with `size` registers and no place in the scheduler; or null.
 Task *mt_task_new(Heap *heap, size_t size);
 
 // Frees its stack and its record, and tells nobody.
@@ -219,17 +219,17 @@ Value mt_task_grow_stack(mt_vm *vm, Task *task, size_t size);
 // The handle of a task that never started, until it is attached to one.
 ALWAYS_INLINE Handle *init_handle(Heap *heap, Handle *handle, Handle *parent) {
   init_object(heap, handle, OBJECT_HANDLE, STATUS_CANCELLED, 0);
-  handle->task = NULL;
+  handle->task = nullptr;
   handle->parent = parent;
   handle->value = NIL;
-  handle->children = handle->joiners = handle->watchers = NULL;
+  handle->children = handle->joiners = handle->watchers = nullptr;
   return handle;
 }
 
-// Gives NULL if there is no memory.
+// Gives null if there is no memory.
 static inline Handle *new_handle(Heap *heap, Handle *parent) {
   Handle *handle = heap_take(heap, &heap->objects, sizeof(Handle));
-  return handle ? init_handle(heap, handle, parent) : NULL;
+  return handle ? init_handle(heap, handle, parent) : nullptr;
 }
 
 static inline Ticket *new_ticket(Heap *heap, Handle *handle, mt_ticket number) {
@@ -247,7 +247,7 @@ static inline void attach_handle(Task *task, Handle *handle, Status status) {
 
 Handle *mt_task_make_handle(Heap *heap, Task *task);
 
-// Gives NULL if there is no memory.
+// Gives null if there is no memory.
 static inline Handle *need_handle(Heap *heap, Task *task) {
   return task_is(task, TASK_HAS_HANDLE) ? task->kin : mt_task_make_handle(heap, task);
 }
@@ -255,7 +255,7 @@ static inline Handle *need_handle(Heap *heap, Task *task) {
 // ---- Age heaps: pairing heaps, made of the tasks' own `link` and `followers`
 
 static inline void age_heap_add(Link **heap, Task *task) {
-  task->followers = NULL;
+  task->followers = nullptr;
   // Tasks that come youngest first then never need pairing.
   if (*heap && !(*heap)->next && task->age < linked_task(*heap)->age)
     link_move_all(heap, &task->followers);
@@ -270,7 +270,7 @@ void mt_age_heap_pair_up(Link **trees);
 static inline Task *age_heap_take(Link **heap) {
   if ((*heap)->next) mt_age_heap_pair_up(heap);
   Task *oldest = linked_task(*heap);
-  oldest->link.back = NULL;
+  oldest->link.back = nullptr;
   link_move_all(&oldest->followers, heap);
   return oldest;
 }

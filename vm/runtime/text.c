@@ -13,7 +13,7 @@ int mt_string_compare(const String *a, const String *b) {
 
 static Store *new_store(Heap *heap, size_t size, size_t capacity) {
   Store *store = new_object(heap, sizeof(Store) + capacity + 1, OBJECT_STORE, 0, (uint32_t)size);
-  if (!store) return NULL;
+  if (!store) return nullptr;
   *store = (Store){store->header, .capacity = (uint32_t)capacity};
   store->bytes[size] = '\0';
   return store;
@@ -24,16 +24,16 @@ void mt_store_release(Heap *heap, Store *store) {
 }
 
 static String *new_long_string(Heap *heap, Store *store, size_t size, size_t length) {
-  if (!store) return NULL;
+  if (!store) return nullptr;
   LongString *string = new_object(heap, sizeof(LongString), OBJECT_STRING, 0, (uint32_t)size);
-  if (!string) return NULL;
+  if (!string) return nullptr;
   *string = (LongString){{string->string.header, 0, (uint32_t)length}, store};
   return &string->string;
 }
 
 static inline String *new_short_string(Heap *heap, size_t size, size_t length) {
   String *string = new_object(heap, sizeof(String) + size + 1, OBJECT_STRING, 0, (uint32_t)size);
-  if (!string) return NULL;
+  if (!string) return nullptr;
   string->hash = 0;
   string->length = (uint32_t)length;
   ((char *)(string + 1))[size] = '\0';
@@ -42,7 +42,7 @@ static inline String *new_short_string(Heap *heap, size_t size, size_t length) {
 
 String *mt_string_blank(Heap *heap, size_t size, size_t length) {
   if (size < LONG_STRING) return new_short_string(heap, size, length);
-  if (size > MAX_STRING_SIZE) return NULL;
+  if (size > MAX_STRING_SIZE) return nullptr;
   return new_long_string(heap, new_store(heap, size, size), size, length);
 }
 
@@ -53,7 +53,7 @@ static void charge_for_text(mt_vm *vm, const String *string, size_t size) {
 
 static Value copy_text(mt_vm *vm, Text text, size_t length) {
   // Walking a string makes one for each character, so those of ASCII are shared.
-  Value *shared = text.size == 1 ? &vm->characters[(uint8_t)text.bytes[0]] : NULL;
+  Value *shared = text.size == 1 ? &vm->characters[(uint8_t)text.bytes[0]] : nullptr;
   if (shared && is_string(*shared)) return *shared;
   String *string = mt_string_blank(&vm->heap, text.size, length);
   if (!string) return NO_MEMORY;
@@ -65,9 +65,9 @@ static Value copy_text(mt_vm *vm, Text text, size_t length) {
 
 Value mt_string_new(mt_vm *vm, Text text) { return copy_text(vm, text, mt_utf8_length(text)); }
 
-// The store of `left + right`, with `left` already in it; or NULL.
+// The store of `left + right`, with `left` already in it; or null.
 static Store *store_for_sum(Heap *heap, String *left, size_t size) {
-  Store *store = string_is_long(left) ? ((LongString *)left)->store : NULL;
+  Store *store = string_is_long(left) ? ((LongString *)left)->store : nullptr;
   bool is_growing = store && store->header.count == string_size(left);
   if (is_growing && size <= store->capacity) return store;
   // Room to spare is only for a string that is being built up from smaller pieces.
@@ -151,7 +151,7 @@ const char *mt_string_terminated(Heap *heap, String *string) {
   LongString *long_string = (LongString *)string;
   if (string_is_long(string) && long_string->store->header.count != string_size(string)) {
     Store *own = new_store(heap, string_size(string), string_size(string));
-    if (!own) return NULL;
+    if (!own) return nullptr;
     memcpy(own->bytes, string_bytes(string), string_size(string));
     keep_for_cycle(heap, tagged_value(TAG_OTHER, long_string->store));
     long_string->store = own;

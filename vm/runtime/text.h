@@ -55,7 +55,7 @@ static inline bool values_equal(Value a, Value b) {
 // Negative, zero or positive, by code point.
 int mt_string_compare(const String *a, const String *b);
 
-// A string whose bytes the caller fills in, or NULL.
+// A string whose bytes the caller fills in, or null.
 String *mt_string_blank(Heap *heap, size_t size, size_t length);
 
 // The text must be valid UTF-8.
@@ -66,7 +66,7 @@ Value mt_string_add(mt_vm *vm, String *left, String *right);
 // The code points from `from` up to `to`, which are in order and in range.
 Value mt_string_slice(mt_vm *vm, String *string, uint32_t from, uint32_t to);
 
-// The bytes followed by a NUL, good for as long as the string is; or NULL if there is no memory.
+// The bytes followed by a NUL, good for as long as the string is; or null if there is no memory.
 const char *mt_string_terminated(Heap *heap, String *string);
 
 void mt_store_release(Heap *heap, Store *store);

@@ -87,7 +87,7 @@ static void empty_slot(mt_vm *vm, Wheel *wheel, Batch **slot) {
 }
 
 static void empty_soon(mt_vm *vm, Wheel *wheel) {
-  Link *tasks = NULL;
+  Link *tasks = nullptr;
   link_move_all(&wheel->soon, &tasks);
   while (tasks) {
     Task *task = linked_task(tasks);
@@ -103,7 +103,7 @@ static void move_down_early(mt_vm *vm, Wheel *wheel, int level) {
        *slot && share > 0;) {
     Batch *newest = *slot;
     *slot = newest->older;
-    newest->older = NULL;
+    newest->older = nullptr;
     share -= newest->count;
     empty_slot(vm, wheel, &newest);
   }
@@ -133,7 +133,7 @@ static void restart_wheel(Heap *heap, Wheel *wheel, int64_t now) {
   }
   wheel->now = now;
   wheel->levels = 0;
-  wheel->soon = NULL;
+  wheel->soon = nullptr;
 }
 
 void mt_timers_restart(mt_vm *vm) {

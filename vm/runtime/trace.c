@@ -10,7 +10,7 @@ const Slot *mt_task_origin(Task *task) {
 
 const char *mt_task_name(Task *task) {
   Frame frame = innermost_frame(task);
-  const Function *function = NULL;
+  const Function *function = nullptr;
   if (frame.base > stack_bottom(task)) {
     while (frame.base > stack_bottom(task) + 1) leave_frame(task, &frame);
     function = function_at(frame.pc);
@@ -40,7 +40,7 @@ void mt_trace_tell(mt_vm *vm, mt_event_kind kind, Task *task) {
 void mt_trace_turn(mt_vm *vm, Task *task) {
   // What runs within a host's call is part of its caller's turn.
   if (vm->host.nest) return;
-  if (vm->trace.turn) TRACE(vm, MT_EVENT_TURN_OVER, NULL);
+  if (vm->trace.turn) TRACE(vm, MT_EVENT_TURN_OVER, nullptr);
   vm->trace.turn = task ? task->age : 0;
   if (task) TRACE(vm, MT_EVENT_TURN, task);
 }
@@ -48,7 +48,7 @@ void mt_trace_turn(mt_vm *vm, Task *task) {
 void mt_trace_sample(mt_vm *vm) {
   unsigned requests = atomic_exchange_explicit(&vm->sample_requests, 0, memory_order_relaxed);
   if (requests == 0 || !vm->config.sample) return;
-  Callback callback = start_callback(vm, NULL);
+  Callback callback = start_callback(vm, nullptr);
   int depth = forbid_scripts(vm);
   vm->config.sample(vm->config.user, requests);
   vm->host.nest_depth = depth;

@@ -10,7 +10,7 @@ typedef struct {
   uint64_t turn; // the task whose turn has been announced, or 0
 } Trace;
 
-// The task is NULL for the collector's events.
+// The task is null for the collector's events.
 void mt_trace_tell(mt_vm *vm, mt_event_kind kind, Task *task);
 
 #define TRACE(vm, kind, task) \

@@ -28,7 +28,7 @@ static Value *memory_operand(const Program *program, Source source) {
 
 static void translate_instruction(const Program *program, const Instruction *instruction,
                                   uint32_t position, Slot *slot) {
-  const uint8_t *kinds = mt_opcodes[instruction->op].operands;
+  const OperandKind *kinds = mt_opcodes[instruction->op].operands;
   uint16_t *places[MAX_OPERANDS] = {&slot->a, &slot->b, &slot->c, &slot->d};
   unsigned routine = first_routines[instruction->op];
   unsigned sources = 0;
@@ -72,7 +72,7 @@ static uint16_t distance_to_next_access(const Instruction *access, uint32_t left
   uint32_t receiver = receiver_of(access);
   for (uint32_t distance = 1; distance < SMALLER(left, FARTHEST); distance++, access++) {
     const OpcodeInfo *info = &mt_opcodes[access->op];
-    bool is_replaced = (info->operands[0] == OPERAND_OUT || is_call((Opcode)access->op)) &&
+    bool is_replaced = (info->operands[0] == OPERAND_OUT || is_call(access->op)) &&
                        access->operands[0] == receiver;
     if (is_replaced || (access->op >= OP_YIELD && access->op <= OP_WAIT)) break;
     if (receiver_of(access + 1) == receiver) return (uint16_t)distance;
@@ -82,7 +82,7 @@ static uint16_t distance_to_next_access(const Instruction *access, uint32_t left
 
 // What the slot's routine would otherwise have to work out each time.
 static void add_notes(const Function *function, const Instruction *instruction, Slot *slot) {
-  Opcode op = (Opcode)instruction->op;
+  Opcode op = instruction->op;
   bool is_spawn = mt_opcodes[op].flow == FLOW_SPAWN;
   if (is_spawn || op == OP_JOIN) {
     uint32_t after = slot->position + (is_spawn ? SPAWN_LENGTH : 1U);

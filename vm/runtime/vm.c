@@ -41,7 +41,7 @@ static bool copy_args(mt_vm *vm) {
 mt_vm *mt_vm_new(const mt_config *config, const BuiltinFunction *builtins) {
   Memory memory = mt_memory_new(config->allocator, config->memory_limit);
   mt_vm *vm = memory_take(&memory, sizeof *vm);
-  if (!vm) return NULL;
+  if (!vm) return nullptr;
   memset(vm, 0, sizeof *vm);
   vm->memory = memory;
   vm->headroom = memory.limit / HEADROOM_SHARE;
@@ -54,7 +54,7 @@ mt_vm *mt_vm_new(const mt_config *config, const BuiltinFunction *builtins) {
   atomic_init(&vm->stop_requested, false);
   atomic_init(&vm->sample_requests, 0);
 #ifdef THREADED_DISPATCH
-  mt_vm_run(vm, NULL);
+  mt_vm_run(vm, nullptr);
 #endif
   mt_budget_init(&vm->budget, config->budget);
   mt_vm_seed(vm, config->seed);
@@ -64,7 +64,7 @@ mt_vm *mt_vm_new(const mt_config *config, const BuiltinFunction *builtins) {
     return vm;
   }
   mt_vm_free(vm);
-  return NULL;
+  return nullptr;
 }
 
 void mt_vm_free(mt_vm *vm) {
@@ -112,8 +112,8 @@ Value mt_vm_refuel(mt_vm *vm) {
   }
   vm->budget.fuel++; // Going on will cost a resumption that the script did not ask for.
   push_running(&vm->scheduler);
-  vm->scheduler.running = NULL;
-  mt_trace_turn(vm, NULL);
+  vm->scheduler.running = nullptr;
+  mt_trace_turn(vm, nullptr);
   return SWITCH_TASK;
 }
 

@@ -17,7 +17,7 @@ typedef Value (*BuiltinFunction)(mt_vm *vm, const Value *args, int count);
 enum { SHARED_WORD_COUNT = 16 };
 
 // The launcher is the bottom frame of a task that the host starts: a call and its end, twice.
-enum { LAUNCHER_FINISH = 1, LAUNCHER_RETURN_TO_HOST = 3, LAUNCHER_LENGTH };
+enum { LAUNCHER_FINISH = 1, LAUNCHER_RETURN_TO_HOST = 3, LAUNCHER_LENGTH = 4 };
 
 struct mt_vm {
   Heap heap; // first, so that the interpreter needs no second pointer
@@ -51,16 +51,15 @@ struct mt_vm {
   atomic_bool stop_requested;
   atomic_uint sample_requests;
   Task *visited_task; // by `mt_each_task`
-  Frame visited_call; // by `mt_each_call`; its `pc` is NULL if none is
+  Frame visited_call; // by `mt_each_call`; its `pc` is null if none is
 
   Timers timers;
 };
 
-static inline RoutineAddress routine_address(const mt_vm *vm, unsigned routine) {
+static inline RoutineAddress routine_address([[maybe_unused]] const mt_vm *vm, unsigned routine) {
 #ifdef THREADED_DISPATCH
   return vm->routines[routine];
 #else
-  (void)vm;
   return (RoutineAddress)routine;
 #endif
 }
@@ -92,14 +91,14 @@ static inline void post_notice(mt_vm *vm, Watcher *watcher) {
   vm->scheduler.unrivalled_below = 0;
 }
 
-// The config is in range. Gives NULL if there is no memory.
+// The config is in range. Gives null if there is no memory.
 mt_vm *mt_vm_new(const mt_config *config, const BuiltinFunction *builtins);
 void mt_vm_free(mt_vm *vm);
 
 // Moves the clock on, and makes ready the tasks that are then due.
 void mt_vm_start_frame(mt_vm *vm, int64_t frames, int64_t ticks);
 
-// Runs tasks, starting with this one if it is not NULL, until the frame or the host's call is over.
+// Runs tasks, starting with this one if it is not null, until the frame or the host's call is over.
 // Gives false if a request to stop has cut the frame short. It leaves no task running.
 bool mt_vm_run(mt_vm *vm, Task *task);
 

@@ -53,9 +53,9 @@ static inline void start_joining(Task *task, Handle *joined) {
 // `join t` and `join [t, u]`.
 Value mt_wait_join(mt_vm *vm, Task *task, Value joined);
 
-// An empty watch, or NULL.
+// An empty watch, or null.
 static inline Watch *new_watch(Heap *heap, Task *waiter, uint32_t capacity) {
-  if ((uint64_t)capacity * sizeof(Watched) > INT32_MAX) return NULL;
+  if ((uint64_t)capacity * sizeof(Watched) > INT32_MAX) return nullptr;
   Watch *watch = new_object(heap, sizeof(Watch) + capacity * sizeof(Watched), OBJECT_WATCH, 0, 0);
   if (watch) *watch = (Watch){watch->header, .waiter = waiter};
   return watch;
@@ -76,7 +76,7 @@ enum { FIRST_SIGNAL_BATCH = 1 };
 
 static inline Value new_signal(Heap *heap) {
   Signal *signal = new_object(heap, sizeof(Signal), OBJECT_SIGNAL, 0, 0);
-  if (signal) signal->waiters = NULL;
+  if (signal) signal->waiters = nullptr;
   return new_value(TAG_OTHER, signal);
 }
 

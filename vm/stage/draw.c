@@ -10,12 +10,12 @@ StageCanvas *stage_canvas_new(int width) {
   width -= width % STAGE_CANVAS_STEP;
   int height = width * STAGE_HEIGHT / STAGE_WIDTH;
   StageCanvas *canvas = malloc(sizeof *canvas);
-  if (!canvas) return NULL;
+  if (!canvas) return nullptr;
   *canvas = (StageCanvas){width, height, calloc((size_t)width * (size_t)height, 4),
                           calloc(glow_room(width, height), sizeof(float))};
   if (canvas->pixels && canvas->light) return canvas;
   stage_canvas_free(canvas);
-  return NULL;
+  return nullptr;
 }
 
 void stage_canvas_free(StageCanvas *canvas) {
@@ -236,7 +236,7 @@ static double cost_of(const Sprite *sprite) {
 // Fills `scene->sorted`, lowest first, and gives how many there are. Those that went in
 // `last_frame` are listed too, unless that is 0.
 static size_t sort_by_layer(Scene *scene, uint64_t last_frame, double *cost) {
-  size_t starts[LAYERS + 1] = {0};
+  size_t starts[LAYERS + 1] = {};
   for (size_t i = 0; i < scene->count; i++) {
     const Sprite *sprite = scene_at(scene, i);
     if (!is_shown(sprite, last_frame)) continue;

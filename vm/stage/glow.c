@@ -13,7 +13,7 @@ size_t glow_room(int width, int height) {
 }
 
 static void gather_cell(const StageCanvas *canvas, int column, int row, float *restrict light) {
-  float red[LANES] = {0}, green[LANES] = {0}, blue[LANES] = {0};
+  float red[LANES] = {}, green[LANES] = {}, blue[LANES] = {};
   for (int y = 0; y < CELL; y++) {
     const uint32_t *pixels = row_of(canvas, row * CELL + y) + column * CELL;
     EACH_LANE(i) {

@@ -147,7 +147,7 @@ bool hits_prepare(Stage *stage) {
 void hits_free(Stage *stage) {
   if (stage->grid) free(stage->grid->entries);
   free(stage->grid);
-  stage->grid = NULL;
+  stage->grid = nullptr;
 }
 
 typedef struct {

@@ -35,7 +35,7 @@ void *stage_save(const Stage *stage, size_t *size) {
     room += sizeof(Sprite) + (scene_at(scene, i)->text ? LONGEST_TEXT : 0);
   }
   uint8_t *bytes = malloc(room);
-  if (!bytes) return NULL;
+  if (!bytes) return nullptr;
   memcpy(bytes, magic, sizeof magic);
   uint8_t *at = put(bytes + sizeof magic, scene->last_id, 8);
   at = put(at, scene->background, 4);
@@ -81,11 +81,11 @@ static const char *take_sprite(Reader *reader, Scene *scene) {
   if (reader->ran_out || model.id <= scene->last_id || scene_is_full(scene)) return damaged;
   Sprite *sprite = scene_add(scene, &model);
   if (!sprite) return no_memory;
-  if (length == NO_TEXT) return NULL;
+  if (length == NO_TEXT) return nullptr;
   if (length > reader->left) return damaged;
   reader->at += length;
   reader->left -= length;
-  return sprite_set_text(sprite, (const char *)reader->at - length, length) ? NULL : no_memory;
+  return sprite_set_text(sprite, (const char *)reader->at - length, length) ? nullptr : no_memory;
 }
 
 static const char *take_scene(Reader reader, Scene *scene) {
@@ -102,18 +102,18 @@ static const char *take_scene(Reader reader, Scene *scene) {
   // Ids must go on rising, and never wrap round.
   if (last_id < scene->last_id || last_id > INT64_MAX) return damaged;
   scene->last_id = last_id;
-  return NULL;
+  return nullptr;
 }
 
 static void *find_sprite(void *scene, const char *struct_name, uint64_t id) {
-  return strcmp(struct_name, SPRITE_STRUCT) == 0 ? scene_find(scene, id) : NULL;
+  return strcmp(struct_name, SPRITE_STRUCT) == 0 ? scene_find(scene, id) : nullptr;
 }
 
 const char *stage_restore(Stage *stage, mt_vm *vm, const void *snapshot, size_t size) {
   Scene scene = scene_empty();
-  Reader reader = {0};
+  Reader reader = {};
   reader.at = mt_snapshot_extra(snapshot, size, &reader.left);
-  const char *problem = reader.at && reader.left > 0 ? take_scene(reader, &scene) : NULL;
+  const char *problem = reader.at && reader.left > 0 ? take_scene(reader, &scene) : nullptr;
   if (!problem && mt_restore(vm, snapshot, size, find_sprite, &scene) != MT_OK) {
     problem = mt_last_error(vm);
   }
@@ -124,5 +124,5 @@ const char *stage_restore(Stage *stage, mt_vm *vm, const void *snapshot, size_t 
   hits_free(stage);
   scene_free(&stage->scene);
   stage->scene = scene;
-  return NULL;
+  return nullptr;
 }

@@ -16,7 +16,7 @@ const mt_field stage_sprite_fields[SPRITE_FIELD_COUNT] = {
     MT_FIELD(Sprite, tag, MT_DOUBLE),
 };
 
-Scene scene_empty(void) { return (Scene){.frame = 1, .background = 0x090b1a}; }
+Scene scene_empty() { return (Scene){.frame = 1, .background = 0x090b1a}; }
 
 void scene_free(Scene *scene) {
   for (size_t i = 0; i < scene->count; i++) free(scene_at(scene, i)->text);
@@ -32,10 +32,10 @@ Sprite *scene_add(Scene *scene, const Sprite *sprite) {
   Sprite **block = &scene->blocks[scene->count / BLOCK_SIZE];
   if (!*block) {
     Sprite **sorted = realloc(scene->sorted, (scene->count + BLOCK_SIZE) * sizeof(Sprite *));
-    if (!sorted) return NULL;
+    if (!sorted) return nullptr;
     scene->sorted = sorted;
     *block = malloc(BLOCK_SIZE * sizeof **block);
-    if (!*block) return NULL;
+    if (!*block) return nullptr;
   }
   Sprite *copy = scene_at(scene, scene->count++);
   *copy = *sprite;
@@ -47,14 +47,14 @@ Sprite *scene_find(const Scene *scene, uint64_t id) {
   for (size_t low = 0, high = scene->count; low < high;) {
     size_t middle = (low + high) / 2;
     Sprite *sprite = scene_at(scene, middle);
-    if (sprite->id == id) return sprite->gone_in ? NULL : sprite;
+    if (sprite->id == id) return sprite->gone_in ? nullptr : sprite;
     if (sprite->id < id) {
       low = middle + 1;
     } else {
       high = middle;
     }
   }
-  return NULL;
+  return nullptr;
 }
 
 void scene_remove(Scene *scene, Sprite *sprite) {

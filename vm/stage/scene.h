@@ -27,7 +27,7 @@ typedef struct {
   int32_t shape, layer, group;
   uint64_t id;
   uint64_t gone_in; // The frame in which it went, or 0.
-  char *text;       // Printable ASCII; NULL for a shape.
+  char *text;       // Printable ASCII; null for a shape.
 } Sprite;
 
 enum { SPRITE_FIELD_COUNT = 13 };
@@ -55,23 +55,23 @@ typedef struct HitGrid HitGrid;
 struct Stage {
   mt_vm *vm;
   Scene scene;
-  HitGrid *grid; // NULL until a sprite has a group.
+  HitGrid *grid; // null until a sprite has a group.
 };
 
 static inline Sprite *scene_at(const Scene *scene, size_t index) {
   return &scene->blocks[index / BLOCK_SIZE][index % BLOCK_SIZE];
 }
 
-Scene scene_empty(void);
+Scene scene_empty();
 void scene_free(Scene *scene);
 
 // Those that have gone in this frame still take up room.
 bool scene_is_full(const Scene *scene);
 
-// Adds a copy, whose id must be the highest, if it is not full. Gives NULL if there is no memory.
+// Adds a copy, whose id must be the highest, if it is not full. Gives null if there is no memory.
 Sprite *scene_add(Scene *scene, const Sprite *sprite);
 
-// NULL if there is none, or it has gone.
+// null if there is none, or it has gone.
 Sprite *scene_find(const Scene *scene, uint64_t id);
 void scene_remove(Scene *scene, Sprite *sprite);
 

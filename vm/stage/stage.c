@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-Stage *stage_new(void) {
+Stage *stage_new() {
   Stage *stage = malloc(sizeof *stage);
   if (stage) *stage = (Stage){.scene = scene_empty()};
   return stage;
@@ -44,8 +44,7 @@ static mt_value refuse_removed(mt_vm *vm) { return mt_raise(vm, "this sprite has
 
 static mt_value refuse_for_memory(mt_vm *vm) { return mt_raise(vm, "the stage is out of memory"); }
 
-static void on_disown(void *stage, uint64_t id, void *data) {
-  (void)data;
+static void on_disown(void *stage, uint64_t id, void *) {
   Sprite *sprite = scene_find(scene_of(stage), id);
   if (sprite) scene_remove(scene_of(stage), sprite);
 }
@@ -86,7 +85,7 @@ static mt_value native_sprite(mt_vm *vm, const mt_value *args, void *stage) {
 // Gives the object, or an error.
 static mt_value write_on(mt_vm *vm, mt_value object, mt_value words) {
   if (mt_check(object) != MT_OK) return object;
-  Sprite *sprite = mt_to_object(vm, object, NULL);
+  Sprite *sprite = mt_to_object(vm, object, nullptr);
   if (!sprite) return refuse_removed(vm);
   size_t size = 0;
   mt_value string = mt_str(vm, words);
@@ -105,8 +104,7 @@ static mt_value native_text(mt_vm *vm, const mt_value *args, void *stage) {
   return write_on(vm, add_sprite(vm, scene_of(stage), model), args[2]);
 }
 
-static mt_value native_set_text(mt_vm *vm, const mt_value *args, void *stage) {
-  (void)stage;
+static mt_value native_set_text(mt_vm *vm, const mt_value *args, void *) {
   return write_on(vm, args[0], args[1]);
 }
 
@@ -121,14 +119,12 @@ static mt_value native_remove(mt_vm *vm, const mt_value *args, void *stage) {
   return mt_nil();
 }
 
-static mt_value native_count(mt_vm *vm, const mt_value *args, void *stage) {
-  (void)vm, (void)args;
+static mt_value native_count(mt_vm *, const mt_value *, void *stage) {
   return mt_number((double)stage_sprite_count(stage));
 }
 
-static mt_value native_inside(mt_vm *vm, const mt_value *args, void *stage) {
-  (void)stage;
-  const Sprite *sprite = mt_to_object(vm, args[0], NULL);
+static mt_value native_inside(mt_vm *vm, const mt_value *args, void *) {
+  const Sprite *sprite = mt_to_object(vm, args[0], nullptr);
   if (!sprite) return refuse_removed(vm);
   double beyond_x = fabs(sprite->x) - STAGE_WIDTH / 2.0 - mt_to_number(args[1]);
   double beyond_y = fabs(sprite->y) - STAGE_HEIGHT / 2.0 - mt_to_number(args[1]);
@@ -162,7 +158,7 @@ static bool take_each(void *user, Sprite *found) {
 static mt_value find_hits(Stage *stage, const mt_value *args, Finding finding,
                           bool (*take)(void *user, Sprite *found)) {
   mt_vm *vm = finding.vm;
-  const Sprite *sprite = mt_to_object(vm, args[0], NULL);
+  const Sprite *sprite = mt_to_object(vm, args[0], nullptr);
   int group = (int)mt_to_number(args[1]);
   if (!sprite) return refuse_removed(vm);
   if (group < 1 || group > LAST_GROUP) {
@@ -178,12 +174,11 @@ static mt_value native_hit(mt_vm *vm, const mt_value *args, void *stage) {
 }
 
 static mt_value native_hits(mt_vm *vm, const mt_value *args, void *stage) {
-  return find_hits(stage, args, (Finding){vm, mt_array(vm, NULL, 0)}, take_each);
+  return find_hits(stage, args, (Finding){vm, mt_array(vm, nullptr, 0)}, take_each);
 }
 
-static mt_value native_touches(mt_vm *vm, const mt_value *args, void *stage) {
-  (void)stage;
-  const Sprite *a = mt_to_object(vm, args[0], NULL), *b = mt_to_object(vm, args[1], NULL);
+static mt_value native_touches(mt_vm *vm, const mt_value *args, void *) {
+  const Sprite *a = mt_to_object(vm, args[0], nullptr), *b = mt_to_object(vm, args[1], nullptr);
   return a && b ? mt_bool(sprites_touch(a, b)) : refuse_removed(vm);
 }
 
@@ -196,20 +191,17 @@ static mt_value color_from(const double parts[3]) {
   return mt_number(color);
 }
 
-static mt_value native_background(mt_vm *vm, const mt_value *args, void *stage) {
-  (void)vm;
+static mt_value native_background(mt_vm *, const mt_value *args, void *stage) {
   scene_of(stage)->background = color_of(mt_to_number(args[0]));
   return mt_nil();
 }
 
-static mt_value native_rgb(mt_vm *vm, const mt_value *args, void *stage) {
-  (void)vm, (void)stage;
+static mt_value native_rgb(mt_vm *, const mt_value *args, void *) {
   return color_from(
       (double[]){mt_to_number(args[0]), mt_to_number(args[1]), mt_to_number(args[2])});
 }
 
-static mt_value native_hsv(mt_vm *vm, const mt_value *args, void *stage) {
-  (void)vm, (void)stage;
+static mt_value native_hsv(mt_vm *, const mt_value *args, void *) {
   double saturation = bounded(mt_to_number(args[1]), 0, 1), parts[3];
   for (int i = 0; i < 3; i++) {
     double hue = mt_to_number(args[0]) - i / 3.0;
@@ -219,8 +211,7 @@ static mt_value native_hsv(mt_vm *vm, const mt_value *args, void *stage) {
   return color_from(parts);
 }
 
-static mt_value native_mix(mt_vm *vm, const mt_value *args, void *stage) {
-  (void)vm, (void)stage;
+static mt_value native_mix(mt_vm *, const mt_value *args, void *) {
   uint32_t from = color_of(mt_to_number(args[0])), to = color_of(mt_to_number(args[1]));
   double amount = bounded(mt_to_number(args[2]), 0, 1), parts[3];
   for (int i = 2; i >= 0; i--, from >>= 8, to >>= 8) {
@@ -231,20 +222,17 @@ static mt_value native_mix(mt_vm *vm, const mt_value *args, void *stage) {
 
 // ---- Keys ----
 
-static mt_value native_held(mt_vm *vm, const mt_value *args, void *stage) {
-  (void)vm;
+static mt_value native_held(mt_vm *, const mt_value *args, void *stage) {
   return mt_bool(scene_of(stage)->held & (int32_t)mt_to_number(args[0]));
 }
 
-static mt_value native_pressed(mt_vm *vm, const mt_value *args, void *stage) {
-  (void)vm;
+static mt_value native_pressed(mt_vm *, const mt_value *args, void *stage) {
   return mt_bool(scene_of(stage)->pressed & (int32_t)mt_to_number(args[0]));
 }
 
 // ---- The module ----
 
-static mt_value native_open(mt_vm *vm, const mt_value *args, void *stage) {
-  (void)vm, (void)args;
+static mt_value native_open(mt_vm *, const mt_value *, void *stage) {
   scene_of(stage)->is_open = true;
   return mt_bool(true);
 }

@@ -32,8 +32,8 @@ extern const mt_source stage_module;
 
 typedef struct Stage Stage;
 
-// Gives NULL if there is no memory. A stage serves one VM, and is freed after it.
-Stage *stage_new(void);
+// Gives null if there is no memory. A stage serves one VM, and is freed after it.
+Stage *stage_new();
 void stage_free(Stage *stage);
 
 mt_result stage_define(Stage *stage, mt_vm *vm);
@@ -58,7 +58,7 @@ typedef struct {
 enum { STAGE_CANVAS_STEP = 16, STAGE_CANVAS_LIMIT = 3840 };
 
 // The stage is scaled to fill it. The width is rounded down to a multiple of STAGE_CANVAS_STEP,
-// and kept between that and STAGE_CANVAS_LIMIT. Gives NULL if there is no memory.
+// and kept between that and STAGE_CANVAS_LIMIT. Gives null if there is no memory.
 StageCanvas *stage_canvas_new(int width);
 void stage_canvas_free(StageCanvas *canvas);
 
@@ -68,11 +68,11 @@ void stage_draw(Stage *stage, StageCanvas *canvas);
 
 // ---- Saving ----
 
-// The stage's state, for `mt_save_options.extra`; the caller frees it. NULL if there is no memory.
+// The stage's state, for `mt_save_options.extra`; the caller frees it. null if there is no memory.
 void *stage_save(const Stage *stage, size_t *size);
 
 // `mt_restore`, for the VM and its stage together: a snapshot with no extra bytes has a stage that
-// is not open. Gives NULL, or else why not, and then nothing has changed.
+// is not open. Gives null, or else why not, and then nothing has changed.
 const char *stage_restore(Stage *stage, mt_vm *vm, const void *snapshot, size_t size);
 
 #endif

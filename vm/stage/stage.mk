@@ -2,10 +2,9 @@
 # make readme-gif    makes the picture at the head of the README again
 # make gallery-jpg   and the one in docs/stage.md, with ImageMagick
 
-# For a host of the stage to link. The module's text is a C file that is made from stage.mt.
+# For a host of the stage to link.
 STAGE_SOURCES = $(wildcard vm/stage/*.c)
-STAGE_MODULE = $(BUILD)/vm/stage/module.o
-STAGE_OBJECTS = $(call objects,$(STAGE_SOURCES)) $(STAGE_MODULE)
+STAGE_OBJECTS = $(call objects,$(STAGE_SOURCES))
 
 PACKAGES += libsdl2-dev libgif-dev libstb-dev xvfb xauth xdotool x11-apps \
             $(if $(filter gallery-jpg,$(MAKECMDGOALS)),imagemagick)
@@ -13,16 +12,7 @@ PACKAGES += libsdl2-dev libgif-dev libstb-dev xvfb xauth xdotool x11-apps \
 # The renderer never looks at the floating-point flags, and gcc vectorises it only if told so.
 $(call objects,$(STAGE_SOURCES)): OWN_CFLAGS = -fno-trapping-math
 
-$(BUILD)/vm/stage/module.c: vm/stage/stage.mt | $(BUILD)/flags
-	@mkdir -p $(@D)
-	{ echo '#include "stage/stage.h"'; echo 'static const char text[] = {'; \
-	  od -An -v -td1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '};'; \
-	  echo 'const mt_source stage_module = {"stage", text, sizeof text};'; } > $@
-
-$(STAGE_MODULE): $(BUILD)/vm/stage/module.c $(BUILD)/flags
-	$(COMPILE)
-
-$(BUILD)/mtc$(EXE): $(STAGE_MODULE)
+$(BUILD)/mtc$(EXE): $(BUILD)/vm/stage/module.o
 $(BUILD)/mtvm$(EXE) $(BUILD)/tests/mtvm-shared $(BUILD)/tests/runner: $(STAGE_OBJECTS)
 
 # giflib is linked statically, so that no script waits for it to load. It is left out where the

@@ -2,7 +2,6 @@
 #ifndef MT_BENCH_GAME_H
 #define MT_BENCH_GAME_H
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +36,7 @@ typedef struct {
   int size; // calls, or frames
 } Job;
 
-static inline _Noreturn void fail(const char *message) {
+[[noreturn]] static inline void fail(const char *message) {
   fprintf(stderr, "%s\n", message);
   _Exit(EXIT_FAILURE);
 }
@@ -47,7 +46,7 @@ static inline Job read_job(int argc, char **argv) {
                                                     "script"};
   for (Workload workload = 0; argc == 4 && workload < WORKLOAD_COUNT; workload++) {
     if (strcmp(argv[2], names[workload]) == 0)
-      return (Job){argv[1], workload, (int)strtol(argv[3], NULL, 10)};
+      return (Job){argv[1], workload, (int)strtol(argv[3], nullptr, 10)};
   }
   fail("Arguments: SCRIPT native|call|doubles|floats|script SIZE");
 }

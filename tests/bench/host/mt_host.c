@@ -2,16 +2,13 @@
 #include "tests/bench/host/game.h"
 #include "tests/bench/script_file.h"
 
-static mt_value native_blend(mt_vm *vm, const mt_value *args, void *user) {
-  (void)vm, (void)user;
+static mt_value native_blend(mt_vm *, const mt_value *args, void *) {
   return mt_number(blend(mt_to_number(args[0]), mt_to_number(args[1])));
 }
 
-#define BULLET_FIELDS(Struct, type)                                                   \
-  {                                                                                   \
-    MT_FIELD(Struct, x, type), MT_FIELD(Struct, y, type), MT_FIELD(Struct, vx, type), \
-        MT_FIELD(Struct, vy, type)                                                    \
-  }
+#define BULLET_FIELDS(Struct, type)                                                  \
+  {MT_FIELD(Struct, x, type), MT_FIELD(Struct, y, type), MT_FIELD(Struct, vx, type), \
+   MT_FIELD(Struct, vy, type)}
 
 static void define_bullet(mt_vm *vm, Workload workload) {
   static const mt_field doubles[] = BULLET_FIELDS(Bullet, MT_DOUBLE);
@@ -69,8 +66,8 @@ static double move_bullets(mt_vm *vm, Workload workload, int frames) {
 
 int main(int argc, char **argv) {
   Job job = read_job(argc, argv);
-  mt_vm *vm = new_vm(NULL, 0);
-  require(vm, mt_define_function(vm, "blend", "number, number", native_blend, NULL));
+  mt_vm *vm = new_vm(nullptr, 0);
+  require(vm, mt_define_function(vm, "blend", "number, number", native_blend, nullptr));
   define_bullet(vm, job.workload);
   load_bytecode(vm, job.script);
   require(vm, mt_step(vm));

@@ -18,7 +18,7 @@ static double next_random(int n) {
 }
 
 int main(int argc, char **argv) {
-  long count = argc > 1 ? strtol(argv[1], NULL, 10) : 10000;
+  long count = argc > 1 ? strtol(argv[1], nullptr, 10) : 10000;
   Bullet *bullets = calloc(count, sizeof *bullets);
   if (!bullets) return EXIT_FAILURE;
   for (Bullet *b = bullets; b < bullets + count; b++) {

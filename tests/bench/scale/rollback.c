@@ -5,7 +5,7 @@
 
 #include <time.h>
 
-static double seconds(void) {
+static double seconds() {
   struct timespec now;
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
@@ -18,7 +18,7 @@ static double time_steps(mt_vm *vm, long count) {
 }
 
 int main(int argc, char **argv) {
-  long rounds = argc == 4 ? strtol(argv[3], NULL, 10) : 0;
+  long rounds = argc == 4 ? strtol(argv[3], nullptr, 10) : 0;
   if (rounds < 1) {
     fputs("Arguments: BYTECODE TASKS ROUNDS\n", stderr);
     return EXIT_FAILURE;
@@ -33,7 +33,7 @@ int main(int argc, char **argv) {
     double start = seconds();
     require(vm, mt_save(vm, &(mt_save_options){.without_code = true}, &snapshot));
     double saved = seconds();
-    require(vm, mt_restore(vm, snapshot.data, snapshot.size, NULL, NULL));
+    require(vm, mt_restore(vm, snapshot.data, snapshot.size, nullptr, nullptr));
     restore += seconds() - saved;
     save += saved - start;
     size = snapshot.size;

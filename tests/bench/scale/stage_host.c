@@ -27,7 +27,7 @@ int main(int argc, char **argv) {
   require(vm, stage_define(stage, vm));
   load_bytecode(vm, argv[1]);
 
-  long frames = strtol(argv[3], NULL, 10);
+  long frames = strtol(argv[3], nullptr, 10);
   double grid = 0, step = 0, draw = 0;
   for (long frame = -WARM_UP_FRAMES; frame < frames; frame++) {
     if (frame == 0) grid = step = draw = 0;

@@ -13,20 +13,21 @@ static const char *read_stream(FILE *stream, Contents *contents) {
     contents->bytes = need(realloc(contents->bytes, room + 1));
     contents->size += fread(contents->bytes + contents->size, 1, room + 1 - contents->size, stream);
     if (ferror(stream)) return strerror(errno);
-    if (contents->size <= room) return NULL;
+    if (contents->size <= room) return nullptr;
     if (room == LARGEST_FILE) return "it is larger than 256 MiB";
   }
 }
 
 const char *read_file(const char *path, Contents *contents) {
-  *contents = (Contents){0};
-  FILE *stream = is_dash(path) ? stdin : fopen(path, "rb");
+  *contents = (Contents){};
+  bool is_input = is_dash(path);
+  FILE *stream = is_input ? stdin : fopen(path, "rb");
   if (!stream) return strerror(errno);
   const char *problem = read_stream(stream, contents);
-  if (stream != stdin) fclose(stream);
+  if (!is_input) fclose(stream);
   if (problem) {
     free(contents->bytes);
-    *contents = (Contents){0};
+    *contents = (Contents){};
   }
   return problem;
 }

@@ -2,7 +2,6 @@
 #ifndef MT_CLI_FILES_H
 #define MT_CLI_FILES_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 // There is a limit so that endless input has an end.
@@ -15,7 +14,7 @@ typedef struct {
 
 bool is_dash(const char *path);
 
-// Gives NULL, or else why not.
+// Gives null, or else why not.
 const char *read_file(const char *path, Contents *contents);
 
 bool is_standard_output(const char *path);

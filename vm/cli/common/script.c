@@ -40,7 +40,7 @@ static char *new_unescaped(const char *name) {
   char *bytes = new_text("%s", name), *end = bytes;
   for (const char *at = name; *at; at++) {
     if (*at == '%' && strspn(at + 1, "89ABCDEF") > 0 && strspn(at + 2, "0123456789ABCDEF") > 0) {
-      *end++ = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
+      *end++ = (char)strtol((char[]){at[1], at[2], '\0'}, nullptr, 16);
       at += 2;
     } else {
       *end++ = *at;
@@ -54,9 +54,9 @@ static char *new_unescaped(const char *name) {
 
 static const char *add_file(Script *script, const char *name, const char *path, ScriptFile **file) {
   *file = table_find(&script->files, name);
-  if (*file && (!script->rereads_imports || *file == script->main)) return NULL;
-  Contents contents = {0};
-  const char *problem = path ? read_file(path, &contents) : NULL;
+  if (*file && (!script->rereads_imports || *file == script->main)) return nullptr;
+  Contents contents = {};
+  const char *problem = path ? read_file(path, &contents) : nullptr;
   if (problem) return problem;
   if (*file) {
     free((*file)->contents.bytes);
@@ -65,7 +65,7 @@ static const char *add_file(Script *script, const char *name, const char *path, 
     (*file)->path = new_text("%s", !path || is_dash(path) ? name : path);
   }
   (*file)->contents = contents;
-  return NULL;
+  return nullptr;
 }
 
 static const char *open_plain_file(Script *script, const char *path) {
@@ -134,7 +134,7 @@ bool script_is_spared(const Script *script, const char *output) {
 static const char *find_file(Script *script, const char *name, ScriptFile **file) {
   char *given = new_text("%s%s", name[0] == '/' ? "" : script->real_folder, name);
   char *real = system_real_path(given);
-  const char *problem = real ? NULL : strerror(errno);
+  const char *problem = real ? nullptr : strerror(errno);
   // A script must not make the tool wait on a pipe or a terminal.
   if (real && !system_is_plain_file(real)) problem = "it is not a plain file";
   if (real && !problem) {
@@ -151,7 +151,7 @@ static const char *find_file(Script *script, const char *name, ScriptFile **file
 }
 
 const char *script_find(Script *script, const char *name, ScriptFile **file) {
-  if (!find_file(script, name, file)) return NULL;
+  if (!find_file(script, name, file)) return nullptr;
   char *unescaped = new_unescaped(name);
   const char *problem = find_file(script, unescaped, file);
   free(unescaped);
@@ -162,7 +162,7 @@ static const char *find_module(Script *script, const char *name, ScriptFile **fi
   for (int i = 0; i < script->module_folder_count; i++) {
     char *path = new_text("%s/%s.mt", script->module_folders[i], name);
     bool found = system_is_plain_file(path);
-    const char *problem = found ? add_file(script, name, path, file) : NULL;
+    const char *problem = found ? add_file(script, name, path, file) : nullptr;
     free(path);
     if (found) return problem;
   }
@@ -191,12 +191,12 @@ static mt_source source_of_file(const ScriptFile *file) {
 }
 
 static const char *import_file(void *user, mt_source *source, bool is_module) {
-  ScriptFile *file = NULL;
+  ScriptFile *file = nullptr;
   const char *problem = (is_module ? find_module : script_find)(user, source->name, &file);
   if (file) *source = source_of_file(file);
   if (problem && is_module && strcmp(source->name, stage_module.name) == 0) {
     *source = stage_module;
-    return NULL;
+    return nullptr;
   }
   return problem;
 }

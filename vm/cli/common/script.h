@@ -30,7 +30,7 @@ typedef struct {
   int module_folder_count;
 } Script;
 
-// Reads the main file, or complains; a NULL path gives an empty one. The script is to be closed
+// Reads the main file, or complains; a null path gives an empty one. The script is to be closed
 // either way.
 bool script_open(Script *script, const char *path);
 void script_close(Script *script);
@@ -41,7 +41,7 @@ bool script_is_snapshot(const Script *script);
 // Whether to write this file would leave the script's own alone. Complains if not.
 bool script_is_spared(const Script *script, const char *output);
 
-// Reads a file by its path from the main script's folder. Gives NULL, or else why not.
+// Reads a file by its path from the main script's folder. Gives null, or else why not.
 const char *script_find(Script *script, const char *name, ScriptFile **file);
 
 // They find its imports, and draw the diagnostics.
@@ -50,7 +50,7 @@ mt_compile_options script_compile_options(Script *script);
 // Compiles, and draws the diagnostics.
 bool script_compile(Script *script, bool strip, mt_bytes *bytecode);
 
-// A file that has been read, by the name that the library gives it; or NULL.
+// A file that has been read, by the name that the library gives it; or null.
 ScriptFile *script_file_named(const Script *script, const char *name);
 
 // The path of a file that has been read, or else the name itself.

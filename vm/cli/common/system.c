@@ -17,7 +17,7 @@
 #include <wchar.h>
 
 // Holds back interrupts, and gives the mask to put back.
-static sigset_t hold_interrupts(void) {
+static sigset_t hold_interrupts() {
   sigset_t interrupts, before;
   sigemptyset(&interrupts);
   sigaddset(&interrupts, SIGINT);
@@ -26,14 +26,14 @@ static sigset_t hold_interrupts(void) {
   return before;
 }
 
-void system_start(void) {
+void system_start() {
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
 }
 
 // ---- Files ----
 
-char *system_real_path(const char *path) { return realpath(path, NULL); }
+char *system_real_path(const char *path) { return realpath(path, nullptr); }
 
 bool system_is_plain_file(const char *path) {
   struct stat file;
@@ -84,7 +84,7 @@ static bool write_and_rename(const char *path, mode_t mode, const void *bytes, s
     done = close(file) == 0 && done && rename(draft, path) == 0;
     if (!done) unlink(draft);
   }
-  sigprocmask(SIG_SETMASK, &before, NULL);
+  sigprocmask(SIG_SETMASK, &before, nullptr);
   free(draft);
   return done;
 }
@@ -119,7 +119,7 @@ Character system_first_character(const char *text, size_t size) {
   // Loading a locale is slow, and most runs never come here.
   if (MB_CUR_MAX == 1) setlocale(LC_CTYPE, "C.UTF-8");
   wchar_t code;
-  mbstate_t state = {0};
+  mbstate_t state = {};
   size_t used = mbrtowc(&code, text, size, &state);
   if (used > size) return (Character){1, -1, -1};
   return (Character){used, (int32_t)code, wcwidth(code)};
@@ -136,7 +136,7 @@ static double read_clock(clockid_t clock) {
   return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-double system_clock(void) { return read_clock(CLOCK_MONOTONIC); }
+double system_clock() { return read_clock(CLOCK_MONOTONIC); }
 
 void system_sleep_until(double time) {
   // Interrupts get in only during `pselect`, so none is missed between the test and the sleep.
@@ -145,9 +145,9 @@ void system_sleep_until(double time) {
     double seconds = fmin(time - system_clock(), 86400);
     if (seconds <= 0) break;
     struct timespec span = {(time_t)seconds, (long)((seconds - floor(seconds)) * 1e9)};
-    pselect(0, NULL, NULL, NULL, &span, &before);
+    pselect(0, nullptr, nullptr, nullptr, &span, &before);
   }
-  sigprocmask(SIG_SETMASK, &before, NULL);
+  sigprocmask(SIG_SETMASK, &before, nullptr);
 }
 
 static void on_interrupt(int number) {
@@ -160,20 +160,20 @@ void system_stop_on_interrupt(mt_vm *vm) {
   vm_to_stop = vm;
   // Without SA_RESTART, so that a write to a pipe that nobody reads gives up too.
   struct sigaction action = {.sa_handler = on_interrupt};
-  sigaction(SIGINT, &action, NULL);
-  sigaction(SIGTERM, &action, NULL);
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
 }
 
-bool system_was_interrupted(void) { return interrupt != 0; }
+bool system_was_interrupted() { return interrupt != 0; }
 
-bool system_forget_interrupt(void) {
+bool system_forget_interrupt() {
   sigset_t before = hold_interrupts();
   if (interrupt == SIGINT) interrupt = 0;
-  sigprocmask(SIG_SETMASK, &before, NULL);
+  sigprocmask(SIG_SETMASK, &before, nullptr);
   return !interrupt;
 }
 
-void system_pass_on_interrupt(void) {
+void system_pass_on_interrupt() {
   if (!interrupt) return;
   signal(interrupt, SIG_DFL);
   raise(interrupt);
@@ -183,20 +183,19 @@ void system_pass_on_interrupt(void) {
 
 static mt_vm *_Atomic vm_to_sample;
 
-double system_processor_clock(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
+double system_processor_clock() { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
-static void on_tick(int number) {
-  (void)number;
+static void on_tick(int) {
   mt_vm *vm = vm_to_sample;
   if (vm) mt_request_sample(vm);
 }
 
-void system_start_sampling(void) {
-  sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
+void system_start_sampling() {
+  sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, nullptr);
   struct timeval period = {.tv_usec = 1000};
-  setitimer(ITIMER_PROF, &(struct itimerval){period, period}, NULL);
+  setitimer(ITIMER_PROF, &(struct itimerval){period, period}, nullptr);
 }
 
-void system_stop_sampling(void) { setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL); }
+void system_stop_sampling() { setitimer(ITIMER_PROF, &(struct itimerval){}, nullptr); }
 
 void system_sample(mt_vm *vm) { vm_to_sample = vm; }

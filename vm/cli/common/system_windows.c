@@ -12,7 +12,7 @@
 static HANDLE handle_of(FILE *stream) { return (HANDLE)_get_osfhandle(_fileno(stream)); }
 
 // Gives false, for the caller to pass on.
-static bool set_errno_from_windows(void) {
+static bool set_errno_from_windows() {
   switch (GetLastError()) {
   case ERROR_FILE_NOT_FOUND:
   case ERROR_PATH_NOT_FOUND:
@@ -25,7 +25,7 @@ static bool set_errno_from_windows(void) {
   return false;
 }
 
-void system_start(void) {
+void system_start() {
   _setmode(_fileno(stdin), _O_BINARY);
   _setmode(_fileno(stdout), _O_BINARY);
   SetConsoleOutputCP(CP_UTF8);
@@ -39,7 +39,7 @@ void system_start(void) {
 
 // The rest of the tools know only '/', which Windows takes too.
 char *system_real_path(const char *path) {
-  char *real = _access(path, 0) == 0 ? _fullpath(NULL, path, 0) : NULL;
+  char *real = _access(path, 0) == 0 ? _fullpath(nullptr, path, 0) : nullptr;
   for (char *at = real; at && *at; at++) {
     if (*at == '\\') *at = '/';
   }
@@ -48,8 +48,8 @@ char *system_real_path(const char *path) {
 
 // Opens a file, a folder or a device to ask about it.
 static HANDLE open_to_ask(const char *path) {
-  return CreateFileA(path, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
-                     OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+  return CreateFileA(path, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                     OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
 }
 
 static bool describe_handle(HANDLE handle, BY_HANDLE_FILE_INFORMATION *file) {
@@ -151,7 +151,7 @@ static _Atomic bool interrupted;
 static SRWLOCK vm_lock = SRWLOCK_INIT;
 static mt_vm *vm_to_stop;
 
-double system_clock(void) {
+double system_clock() {
   LARGE_INTEGER count, frequency;
   QueryPerformanceCounter(&count);
   QueryPerformanceFrequency(&frequency);
@@ -182,14 +182,14 @@ void system_stop_on_interrupt(mt_vm *vm) {
   SetConsoleCtrlHandler(on_interrupt, TRUE);
 }
 
-bool system_was_interrupted(void) { return interrupted; }
+bool system_was_interrupted() { return interrupted; }
 
-bool system_forget_interrupt(void) {
+bool system_forget_interrupt() {
   interrupted = false;
   return true;
 }
 
-void system_pass_on_interrupt(void) {
+void system_pass_on_interrupt() {
   if (interrupted) ExitProcess(STATUS_CONTROL_C_EXIT);
 }
 
@@ -199,21 +199,19 @@ static HANDLE sampling_timer;
 static mt_vm *vm_to_sample; // under `vm_lock`
 
 // Windows counts a thread's time too coarsely to time a frame, so real time stands in for it.
-double system_processor_clock(void) { return system_clock(); }
+double system_processor_clock() { return system_clock(); }
 
-static void CALLBACK on_tick(void *user, BOOLEAN has_fired) {
-  (void)user;
-  (void)has_fired;
+static void CALLBACK on_tick(void *, BOOLEAN) {
   AcquireSRWLockExclusive(&vm_lock);
   if (vm_to_sample) mt_request_sample(vm_to_sample);
   ReleaseSRWLockExclusive(&vm_lock);
 }
 
-void system_start_sampling(void) {
-  CreateTimerQueueTimer(&sampling_timer, NULL, on_tick, NULL, 1, 1, WT_EXECUTEINTIMERTHREAD);
+void system_start_sampling() {
+  CreateTimerQueueTimer(&sampling_timer, nullptr, on_tick, nullptr, 1, 1, WT_EXECUTEINTIMERTHREAD);
 }
 
-void system_stop_sampling(void) { (void)DeleteTimerQueueTimer(NULL, sampling_timer, NULL); }
+void system_stop_sampling() { (void)DeleteTimerQueueTimer(nullptr, sampling_timer, nullptr); }
 
 void system_sample(mt_vm *vm) {
   AcquireSRWLockExclusive(&vm_lock);

@@ -12,7 +12,7 @@ static int compare_entries(const void *a, const void *b) {
 
 void *table_find(const Table *table, const char *key) {
   void **found = tfind(&(Entry){.key = (char *)key}, &table->tree, compare_entries);
-  return found ? *found : NULL;
+  return found ? *found : nullptr;
 }
 
 void *table_get(Table *table, const char *key, size_t size) {
@@ -33,5 +33,5 @@ void table_free(Table *table) {
     free(entry->key);
     free(entry);
   }
-  *table = (Table){0};
+  *table = (Table){};
 }

@@ -16,7 +16,7 @@ typedef struct {
   void *tree;
 } Table;
 
-// Gives NULL if there is none.
+// Gives null if there is none.
 void *table_find(const Table *table, const char *key);
 
 // Finds the record, or adds one of `size` zero bytes.

@@ -14,7 +14,7 @@ static int output_error; // the `errno` of the first write that failed
 void tool_start(const char *name) {
   tool_name = name;
   opterr = 0;
-  setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+  setvbuf(stderr, nullptr, _IOLBF, BUFSIZ);
   system_start();
 }
 
@@ -34,12 +34,12 @@ bool output_write(const void *bytes, size_t size) {
   return !output_error;
 }
 
-bool output_flush(void) {
+bool output_flush() {
   if (!output_error && fflush(stdout) != 0) output_error = errno;
   return !output_error;
 }
 
-void output_forget_interrupt(void) {
+void output_forget_interrupt() {
   if (output_error != EINTR) return;
   output_error = 0;
   clearerr(stdout);
@@ -70,7 +70,7 @@ Glyph glyph_at(const char *text, size_t size) {
   return glyph;
 }
 
-static bool wants_colour(void) {
+static bool wants_colour() {
   const char *refusal = getenv("NO_COLOR");
   const char *terminal = getenv("TERM");
   if ((refusal && *refusal) || (terminal && strcmp(terminal, "dumb") == 0)) return false;
@@ -160,7 +160,7 @@ void *need(void *block) {
 char *new_text(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+  size_t size = (size_t)vsnprintf(nullptr, 0, format, arguments) + 1;
   va_end(arguments);
   char *text = need(malloc(size));
   va_start(arguments, format);

@@ -23,13 +23,13 @@ int tool_finish(int status);
 
 // Both give false from the first failure on. `tool_finish` reports it, unless the reader has left.
 bool output_write(const void *bytes, size_t size);
-bool output_flush(void);
+bool output_flush();
 
 // Lets output go on, if an interrupt is all that made it fail.
-void output_forget_interrupt(void);
+void output_forget_interrupt();
 
 // For --help and --version.
-_Noreturn void output_and_exit(const char *text);
+[[noreturn]] void output_and_exit(const char *text);
 
 // ---- Standard error ----
 
@@ -45,10 +45,10 @@ bool complain(const char *format, ...) FORMAT_AT(1);
 // A whole line: "mtvm: note: ...".
 void remark(const char *format, ...) FORMAT_AT(1);
 
-_Noreturn void refuse_usage(const char *format, ...) FORMAT_AT(1);
+[[noreturn]] void refuse_usage(const char *format, ...) FORMAT_AT(1);
 
 // For the ':' or '?' that `getopt_long` has just given.
-_Noreturn void refuse_option(int result, char **argv);
+[[noreturn]] void refuse_option(int result, char **argv);
 
 // A character as it is safe to show: itself, or an escape such as \u{1b}.
 typedef struct {
@@ -61,7 +61,7 @@ Glyph glyph_at(const char *text, size_t size);
 
 // ---- Memory ----
 
-// Gives the block, or exits if it is NULL.
+// Gives the block, or exits if it is null.
 void *need(void *block) __attribute__((returns_nonnull));
 
 // A string for the caller to free.

@@ -38,11 +38,11 @@ static void append(void *user, void *bytes, int size) {
 
 // The encoders write to memory, so only the lack of it can make them fail.
 static void encoded(int succeeded) {
-  if (!succeeded) need(NULL);
+  if (!succeeded) need(nullptr);
 }
 
 bool png_write(const StageCanvas *canvas, const char *path) {
-  Draft draft = {0};
+  Draft draft = {};
   encoded(
       stbi_write_png_to_func(append, &draft, canvas->width, canvas->height, 4, canvas->pixels, 0));
   bool written = write_file(path, draft.bytes, draft.size);
@@ -81,10 +81,10 @@ Gif *gif_new(const StageCanvas *canvas, double frame_rate) {
   gif->frame_rate = frame_rate;
   gif->shown = need(calloc((size_t)canvas->width * (size_t)canvas->height, 4));
   gif->row = need(malloc((size_t)canvas->width));
-  gif->encoder = need(EGifOpen(&gif->draft, append_to_gif, NULL));
+  gif->encoder = need(EGifOpen(&gif->draft, append_to_gif, nullptr));
   EGifSetGifVersion(gif->encoder, true);
   static const GifByteType loop_for_ever[] = {1, 0, 0};
-  encoded(EGifPutScreenDesc(gif->encoder, canvas->width, canvas->height, 8, 0, NULL) &&
+  encoded(EGifPutScreenDesc(gif->encoder, canvas->width, canvas->height, 8, 0, nullptr) &&
           EGifPutExtensionLeader(gif->encoder, APPLICATION_EXT_FUNC_CODE) &&
           EGifPutExtensionBlock(gif->encoder, 11, "NETSCAPE2.0") &&
           EGifPutExtensionBlock(gif->encoder, sizeof loop_for_ever, loop_for_ever) &&
@@ -94,7 +94,7 @@ Gif *gif_new(const StageCanvas *canvas, double frame_rate) {
 
 void gif_free(Gif *gif) {
   if (!gif) return;
-  if (gif->encoder) EGifCloseFile(gif->encoder, NULL);
+  if (gif->encoder) EGifCloseFile(gif->encoder, nullptr);
   free(gif->draft.bytes);
   free(gif->shown);
   free(gif->row);
@@ -136,7 +136,7 @@ static int pixel_for(const Palette *palette, const uint8_t *wanted, uint8_t *sho
 bool gif_add(Gif *gif) {
   const StageCanvas *canvas = gif->canvas;
   palette_choose(&gif->palette, canvas->pixels, (size_t)canvas->width * (size_t)canvas->height);
-  GifColorType colors[PALETTE_COLORS + 1] = {0};
+  GifColorType colors[PALETTE_COLORS + 1] = {};
   for (int i = 0; i < PALETTE_COLORS; i++) {
     const uint8_t *color = gif->palette.colors[i];
     colors[i] = (GifColorType){color[0], color[1], color[2]};
@@ -160,8 +160,8 @@ bool gif_add(Gif *gif) {
 }
 
 bool gif_write(Gif *gif, const char *path) {
-  encoded(EGifCloseFile(gif->encoder, NULL));
-  gif->encoder = NULL;
+  encoded(EGifCloseFile(gif->encoder, nullptr));
+  gif->encoder = nullptr;
   return write_file(path, gif->draft.bytes, gif->draft.size);
 }
 

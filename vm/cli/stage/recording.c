@@ -30,7 +30,7 @@ void recording_add(Recording *recording, uint8_t keys) {
 
 void recording_clear(Recording *recording) {
   free(recording->runs);
-  *recording = (Recording){0};
+  *recording = (Recording){};
 }
 
 bool recording_is_over(const Recording *recording) { return recording->run_at == recording->count; }
@@ -94,7 +94,7 @@ static bool take_heading(char **at, mt_config *config) {
 }
 
 static bool take_run(char **at, Recording *recording) {
-  KeyRun run = {0};
+  KeyRun run = {};
   if (!take_count(at, &run.frames)) return false;
   for (int key = 0; key < KEY_COUNT; key++) {
     if (!take_word(at, key_names[key])) continue;

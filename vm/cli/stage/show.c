@@ -42,7 +42,7 @@ static void step(Show *show, uint8_t keys) {
     if (host->options.record) recording_add(&host->record, keys);
   }
   double start = system_clock();
-  if (!stage_begin_frame(host->stage, keys)) need(NULL);
+  if (!stage_begin_frame(host->stage, keys)) need(nullptr);
   mt_result result = observe_step(host);
   if (result != MT_OK && result != MT_STOPPED) {
     show->has_failed = !report_refusal(&host->script, mt_last_error(host->vm));
@@ -108,7 +108,7 @@ static void run_for_pictures(Show *show) {
     if (show->last_frame < options->from) show->last_frame = MT_FOREVER;
   }
   StageCanvas *canvas = need(stage_canvas_new(options->width ? options->width : STAGE_WIDTH));
-  Gif *gif = options->gif ? gif_new(canvas, show->frame_rate) : NULL;
+  Gif *gif = options->gif ? gif_new(canvas, show->frame_rate) : nullptr;
 
   double start = system_clock(), last_told = start;
   for (;; step(show, 0)) {
@@ -200,7 +200,7 @@ static void play(Show *show, Window *window) {
 }
 
 static void run_in_window(Show *show) {
-  const char *problem = NULL;
+  const char *problem = nullptr;
   Window *window = window_open(show->host->options.width, &problem);
   if (window) {
     play(show, window);

@@ -29,7 +29,7 @@
 // clang-format on
 
 typedef struct {
-#define DECLARE(name) __typeof__(SDL_##name) *name;
+#define DECLARE(name) typeof(SDL_##name) *name;
   EACH_SDL_FUNCTION(DECLARE)
 #undef DECLARE
 } Sdl;
@@ -57,10 +57,10 @@ static const char *load_sdl(Sdl *sdl) {
   void *library = dlopen(SDL_LIBRARY, RTLD_NOW);
   if (!library) return dlerror();
 #define LOAD(name) \
-  if (!(sdl->name = (__typeof__(sdl->name))dlsym(library, "SDL_" #name))) return dlerror();
+  if (!(sdl->name = (typeof(sdl->name))dlsym(library, "SDL_" #name))) return dlerror();
   EACH_SDL_FUNCTION(LOAD)
 #undef LOAD
-  return NULL;
+  return nullptr;
 }
 
 // With no display, SDL falls back on a driver that shows nothing.
@@ -89,7 +89,7 @@ static const char *make_frame(Window *window, int width) {
   window->renderer = sdl->CreateRenderer(window->frame, -1, SDL_RENDERER_PRESENTVSYNC);
   if (!window->renderer) return sdl->GetError();
   sdl->RenderSetLogicalSize(window->renderer, STAGE_WIDTH, STAGE_HEIGHT);
-  return NULL;
+  return nullptr;
 }
 
 Window *window_open(int width, const char **problem) {
@@ -99,7 +99,7 @@ Window *window_open(int width, const char **problem) {
   if (!*problem) *problem = make_frame(window, width);
   if (!*problem) return window;
   free(window);
-  return NULL;
+  return nullptr;
 }
 
 void window_close(Window *window) {
@@ -150,9 +150,9 @@ static void judge_speed(Window *window, double seconds_to_draw) {
 
 void window_present(Window *window, double seconds_to_draw) {
   const Sdl *sdl = &window->sdl;
-  sdl->UpdateTexture(window->texture, NULL, window->canvas->pixels, 4 * window->canvas->width);
+  sdl->UpdateTexture(window->texture, nullptr, window->canvas->pixels, 4 * window->canvas->width);
   sdl->RenderClear(window->renderer);
-  sdl->RenderCopy(window->renderer, window->texture, NULL, NULL);
+  sdl->RenderCopy(window->renderer, window->texture, nullptr, nullptr);
   sdl->RenderPresent(window->renderer);
   judge_speed(window, seconds_to_draw);
 }
@@ -194,7 +194,7 @@ static uint8_t keys_of_pad(const Sdl *sdl, SDL_GameController *pad) {
 uint8_t window_take_keys(Window *window) {
   uint8_t keys = window->tapped;
   window->tapped = 0;
-  const Uint8 *is_down = window->sdl.GetKeyboardState(NULL);
+  const Uint8 *is_down = window->sdl.GetKeyboardState(nullptr);
   for (size_t i = 0; i < SDL_arraysize(bindings); i++) {
     if (is_down[bindings[i].codes[0]] || is_down[bindings[i].codes[1]]) keys |= bindings[i].key;
   }
@@ -226,7 +226,7 @@ static Command on_key(Window *window, const SDL_KeyboardEvent *event) {
   }
 }
 
-// Puts one pad in the place of another. Either may be NULL.
+// Puts one pad in the place of another. Either may be null.
 static void replace_pad(Window *window, SDL_GameController *old, SDL_GameController *pad) {
   for (int i = 0; i < MOST_PADS; i++) {
     if (window->pads[i] != old) continue;
@@ -244,10 +244,10 @@ Command window_poll(Window *window) {
     case SDL_QUIT: command = COMMAND_QUIT; break;
     case SDL_KEYDOWN: command = on_key(window, &event.key); break;
     case SDL_CONTROLLERDEVICEADDED:
-      replace_pad(window, NULL, sdl->GameControllerOpen(event.cdevice.which));
+      replace_pad(window, nullptr, sdl->GameControllerOpen(event.cdevice.which));
       break;
     case SDL_CONTROLLERDEVICEREMOVED:
-      replace_pad(window, sdl->GameControllerFromInstanceID(event.cdevice.which), NULL);
+      replace_pad(window, sdl->GameControllerFromInstanceID(event.cdevice.which), nullptr);
       break;
     default: break;
     }
@@ -257,10 +257,9 @@ Command window_poll(Window *window) {
 
 #else
 
-Window *window_open(int width, const char **problem) {
-  (void)width;
+Window *window_open(int, const char **problem) {
   *problem = "this mtvm was built without SDL2";
-  return NULL;
+  return nullptr;
 }
 
 // No window ever opens, so none of these is called.

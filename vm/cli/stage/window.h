@@ -7,7 +7,7 @@
 
 typedef struct Window Window;
 
-// A width of 0 picks one to suit the screen. Gives NULL, and why, if it cannot.
+// A width of 0 picks one to suit the screen. Gives null, and why, if it cannot.
 Window *window_open(int width, const char **problem);
 void window_close(Window *window);
 
