@@ -64,8 +64,9 @@ ALWAYS_INLINE double number_remainder_if_quick(double a, double b) {
   if (UNLIKELY(!(fabs(a) + b < 0x1p50) || islessgreater(whole_b > 1 ? whole_b : 1, b)))
     return fabs(a) <= fabs(b) * 0x1p64 ? mt_number_remainder(a, b) : NAN;
   // The quotient is within one of a / b, and nothing else here rounds.
-  double rest = a - nearest_whole(a * (1 / b)) * b;
-  return rest + (rest < 0 ? b : 0);
+  double rest = (a + 0.0) - nearest_whole(a * (1 / b)) * b; // never -0
+  // This adds b if the rest is negative. gcc would make a test of that into an unpredictable branch.
+  return rest + (b / 2 - copysign(b / 2, rest));
 }
 
 // A whole number modulo 2^32. False for any other.
