@@ -65,7 +65,7 @@ ALWAYS_INLINE double number_remainder_if_quick(double a, double b) {
     return fabs(a) <= fabs(b) * 0x1p64 ? mt_number_remainder(a, b) : NAN;
   // The quotient is within one of a / b, and nothing else here rounds.
   double rest = (a + 0.0) - nearest_whole(a * (1 / b)) * b; // never -0
-  // This adds b if the rest is negative. gcc would make a test of that into an unpredictable branch.
+  // This adds b if the rest is negative. gcc would make a test into an unpredictable branch.
   return rest + (b / 2 - copysign(b / 2, rest));
 }
 
