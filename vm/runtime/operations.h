@@ -84,7 +84,7 @@ ALWAYS_INLINE void set_field_number(Field field, double number) {
   if (field.kind == FIELD_DOUBLE) *(double *)field.address = number;
 }
 
-// null unless the value is an instance of one of the script's own structs.
+// Null unless the value is an instance of one of the script's own structs.
 ALWAYS_INLINE const StructType *own_struct(const mt_vm *vm, Value value) {
   Object *object;
   if (!untag(value, TAG_INSTANCE, &object) || object->kind != OBJECT_INSTANCE) return nullptr;

@@ -71,7 +71,7 @@ bool scene_is_full(const Scene *scene);
 // Adds a copy, whose id must be the highest, if it is not full. Gives null if there is no memory.
 Sprite *scene_add(Scene *scene, const Sprite *sprite);
 
-// null if there is none, or it has gone.
+// Null if there is none, or it has gone.
 Sprite *scene_find(const Scene *scene, uint64_t id);
 void scene_remove(Scene *scene, Sprite *sprite);
 

@@ -68,7 +68,7 @@ void stage_draw(Stage *stage, StageCanvas *canvas);
 
 // ---- Saving ----
 
-// The stage's state, for `mt_save_options.extra`; the caller frees it. null if there is no memory.
+// The stage's state, for `mt_save_options.extra`; the caller frees it. Null if there is no memory.
 void *stage_save(const Stage *stage, size_t *size);
 
 // `mt_restore`, for the VM and its stage together: a snapshot with no extra bytes has a stage that
