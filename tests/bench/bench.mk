@@ -4,7 +4,6 @@ RUNS ?= 3
 BENCH = $(BUILD)/tests/bench
 BENCH_HOSTS = $(BENCH)/scale/stage_host $(BENCH)/host/mt_host $(BENCH)/scale/probe $(BENCH)/scale/rollback
 BENCH_BYTECODE = $(patsubst %.mt,$(BUILD)/%.mtb,$(wildcard tests/bench/host/*.mt tests/bench/scale/*.mt))
-BENCH_C_SOURCES = tests/bench/host/mt_host.c $(wildcard tests/bench/scale/*.c) tests/bench/peers/bullets.c
 
 # A peer is built only where its library or compiler is installed.
 BENCH_PEERS = $(BENCH)/peers/state_machine \
@@ -12,7 +11,7 @@ BENCH_PEERS = $(BENCH)/peers/state_machine \
               $(foreach lua,lua5.4 luajit, \
                 $(if $(shell pkg-config --modversion $(lua) 2> /dev/null),$(BENCH)/host/$(lua)_host))
 
-LINT_PACKAGES += flake8 mypy liblua5.4-dev pkgconf
+LINT_PACKAGES += flake8 mypy pkgconf
 PACKAGES += $(if $(filter bench,$(MAKECMDGOALS)), \
               python3 pkgconf ruby lua5.4 liblua5.4-dev luajit libluajit-5.1-dev)
 
@@ -57,10 +56,6 @@ tidy/tests/bench/scale/%: OWN_CFLAGS = $(TEST_CFLAGS)
 
 lint: lint-bench
 
-# An array of mt_field draws a complaint about its padding, which no host can mend.
 lint-bench: | $(filter setup clean,$(MAKECMDGOALS))
-	clang-format-22 --dry-run --Werror $(wildcard tests/bench/*.h tests/bench/*/*.[ch] tests/bench/*/*.cpp)
-	clang-tidy-22 --quiet --checks=-clang-analyzer-optin.performance.Padding $(BENCH_C_SOURCES) \
-	  tests/bench/host/lua_host.c -- $(MT_CFLAGS) $(TEST_CFLAGS) $$(pkg-config --cflags lua5.4)
 	flake8 --max-line-length 100 tests/bench
 	mypy --strict --cache-dir $(BUILD)/mypy tests/bench

@@ -185,9 +185,10 @@ static void amalgamate() {
 Test(package, the_amalgamation_compiles_alone_without_warnings) {
   amalgamate();
   put_host();
-  expect_output("gcc -std=c23 " STRICT " -fsyntax-only mtvm.c &&" CLANG " " STRICT
-                " -fsyntax-only mtvm.c &&" CLANG " -D_GNU_SOURCE " STRICT " -c mtvm.c &&"
-                "mtc --embed game host/game.mt && cc -I. host/*.c mtvm.o -lm && ./a.out",
+  expect_output("gcc -std=c23 " STRICT " -fsyntax-only mtvm.c", "");
+  expect_output(CLANG " " STRICT " -fsyntax-only mtvm.c", "");
+  expect_output(CLANG " -D_GNU_SOURCE " STRICT " -c mtvm.c &&"
+                      "mtc --embed game host/game.mt && cc -I. host/*.c mtvm.o -lm && ./a.out",
                 "frame 2\n");
 }
 

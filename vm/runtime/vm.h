@@ -17,7 +17,8 @@ typedef Value (*BuiltinFunction)(mt_vm *vm, const Value *args, int count);
 enum { SHARED_WORD_COUNT = 16 };
 
 // The launcher is the bottom frame of a task that the host starts: a call and its end, twice.
-enum { LAUNCHER_FINISH = 1, LAUNCHER_RETURN_TO_HOST = 3, LAUNCHER_LENGTH = 4 };
+enum { LAUNCHER_FINISH = 1, LAUNCHER_RETURN_TO_HOST = 3 };
+enum { LAUNCHER_LENGTH = LAUNCHER_RETURN_TO_HOST + 1 };
 
 struct mt_vm {
   Heap heap; // first, so that the interpreter needs no second pointer
